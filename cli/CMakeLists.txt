@@ -1,0 +1,1 @@
+hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$")

@@ -1,0 +1,1 @@
+hqlc_layer(codegen USES analyzer runtime)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "analyzer/optimizer/optimizer.h"
+#include "analyzer/plan/plan.h"
+#include "common/session.h"
+#include "runtime/batch.h"
+#include "runtime/table_access.h"
+
+namespace hqlc {
+
+/// Cheap to make: LLVM starts only when an expression needs it. For one thread at a time.
+std::unique_ptr<ConstantEvaluator> makeConstantEvaluator();
+
+enum class CodeStage : uint8_t { Pipelines, Llvm, Assembly };
+
+/// What EXPLAIN ANALYZE shows.
+struct Profile {
+  struct OperatorRun {
+    uint64_t rows = 0;
+    /// Operators that are fused into one loop share its time, which goes to the last of them.
+    double seconds = 0;
+    size_t bytes = 0;
+  };
+
+  std::unordered_map<const PlanNode*, OperatorRun> operators;
+  double compileSeconds = 0;
+};
+
+/// Compiles and runs the queries of one statement. They share opened files and shared plans' rows.
+class Execution {
+ public:
+  Execution(const ColumnTable& columns, const Session& session, TableAccess& tables);
+  ~Execution();
+
+  /// For the optimizer. Files that it opens stay open for `run`.
+  Estimator& estimator();
+  /// Makes later runs count rows and time into the profile.
+  void profileInto(Profile& profile);
+  /// Sends an optimised query's rows to the sink, from `begin` to `finish`.
+  void run(const Query& query, BatchSink& sink);
+  /// The code that `run` would make if it knew nothing of the data. Reads no file.
+  std::string describe(const Query& query, CodeStage stage);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hqlc

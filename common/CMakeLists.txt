@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+
+hqlc_layer(common HOT)
+target_link_libraries(hqlc_common PUBLIC fmt::fmt)
+target_include_directories(hqlc_common SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_PREFIX_PATH}/include>)

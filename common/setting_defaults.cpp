@@ -1,0 +1,33 @@
+#include "common/settings.h"
+
+namespace hqlc {
+
+const Properties& settingDefaults() {
+  static const Properties kDefaults = {
+      {"hive.cli.errors.ignore", "false"},
+      {"hive.cli.print.current.db", "false"},
+      {"hive.cli.print.header", "false"},
+      {"hive.default.fileformat", "TextFile"},
+      {"hive.default.fileformat.managed", "none"},
+      {"hive.default.rcfile.serde",
+       "org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe"},
+      {"hive.exec.compress.output", "false"},
+      {"hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"},
+      {"hive.exec.dynamic.partition", "true"},
+      {"hive.exec.dynamic.partition.mode", "strict"},
+      {"hive.exec.max.dynamic.partitions", "1000"},
+      {"hive.exec.max.dynamic.partitions.pernode", "100"},
+      {"hive.groupby.position.alias", "false"},
+      {"hive.orderby.position.alias", "true"},
+      {"hive.resultset.use.unique.column.names", "true"},
+      {"hive.support.quoted.identifiers", "column"},
+      {"hive.variable.substitute", "true"},
+      {"hive.variable.substitute.depth", "40"},
+      {"hqlc.compile.tier", "auto"},
+      {"hqlc.spill.force", "false"},
+      {"hqlc.strict.text", "true"},
+  };
+  return kDefaults;
+}
+
+}  // namespace hqlc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "common/values/value.h"
+
+namespace hqlc {
+
+/// Converts a value that is not NULL; the result is NULL if it has no such value. It may point into
+/// the input's bytes or into the arena. Safe to call from many threads.
+using Converter = std::function<Datum(const Datum&, Arena&)>;
+
+/// What CAST does, member by member for nested types. File readers use it for schema evolution.
+/// Empty if no conversion exists.
+Converter findConverter(const Type& from, const Type& to);
+
+}  // namespace hqlc

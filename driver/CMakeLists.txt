@@ -1,0 +1,1 @@
+hqlc_layer(driver USES lint codegen)

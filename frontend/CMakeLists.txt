@@ -1,0 +1,1 @@
+hqlc_layer(frontend USES common)

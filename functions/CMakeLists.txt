@@ -1,0 +1,1 @@
+hqlc_layer(functions HOT USES common)

@@ -1,0 +1,1 @@
+hqlc_layer(lint USES analyzer)

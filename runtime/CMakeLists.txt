@@ -1,0 +1,1 @@
+hqlc_layer(runtime HOT USES common)
