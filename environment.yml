@@ -53,6 +53,5 @@ dependencies:
   - thrift-compiler=0.22.0
   - mimalloc=3.2.7
   - yaml-cpp-static=0.8.0
-  # Tests
-  - gmock=1.17.0
-  - gtest=1.17.0
+  # Tests. GoogleTest cannot be used: antlr-cpp-runtime overwrites its files with an older copy.
+  - doctest=2.5.2

@@ -1,4 +1,9 @@
-find_package(GTest REQUIRED)
+find_package(doctest REQUIRED)
+
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
+target_compile_options(test_main PRIVATE -O0)
 
 # One program per folder, so that work on a layer rebuilds only its own tests.
 function(hqlc_unit_tests folder layer)
@@ -7,7 +12,7 @@ function(hqlc_unit_tests folder layer)
     return()
   endif()
   add_executable(${folder}_test ${sources})
-  target_link_libraries(${folder}_test PRIVATE hqlc_${layer} GTest::gmock_main)
+  target_link_libraries(${folder}_test PRIVATE hqlc_${layer} test_main)
   target_include_directories(${folder}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(${folder}_test PRIVATE -O0)
   add_test(NAME ${folder} COMMAND ${folder}_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
