@@ -76,13 +76,13 @@ class Error : public std::exception {
 /// Fails the running statement.
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throwError(Phase::Execution, 0, format, fmt::make_format_args(args...));
+  throwError(Phase::Execution, 0, format.get(), fmt::make_format_args(args...));
 }
 
 /// Refuses a statement that Hive's analysis refuses, with Hive's error number or 0.
 template <typename... Args>
 [[noreturn]] void reject(int code, fmt::format_string<Args...> format, Args&&... args) {
-  throwError(Phase::Semantic, code, format, fmt::make_format_args(args...));
+  throwError(Phase::Semantic, code, format.get(), fmt::make_format_args(args...));
 }
 
 }  // namespace hqlc

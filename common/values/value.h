@@ -13,7 +13,8 @@ namespace hqlc {
 class Value {
  public:
   /// NULL of the given type.
-  explicit Value(Type type = TypeKind::Null) : type_(std::move(type)) {}
+  explicit Value(Type type) : type_(std::move(type)) {}
+  Value() : type_(TypeKind::Null) {}
   Value(Type type, const Datum& datum);
   static Value ofBoolean(bool value) { return {TypeKind::Boolean, Datum::of(value)}; }
   static Value ofInt(int32_t value) { return {TypeKind::Int, Datum::of(value)}; }
