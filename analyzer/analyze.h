@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "analyzer/bound_statement.h"
+#include "analyzer/variables.h"
+#include "common/catalog/memory_catalog.h"
+#include "common/diagnostic.h"
+#include "common/session.h"
+
+namespace hqlc {
+
+/// What DDL needs to know of files. Lint may leave either empty.
+struct FileHooks {
+  /// A LOCATION as the catalog keeps it. Without this it is kept as it was written.
+  std::function<std::string(std::string_view path)> resolveLocation;
+  /// The columns of the Avro schema that these properties hold or point to. Without this a table
+  /// that takes its columns from one is opaque.
+  std::function<std::vector<Column>(const Properties& properties)> avroColumns;
+};
+
+struct AnalyzeContext {
+  const Catalog& catalog;
+  const Session& session;
+  ConstantEvaluator& constants;
+  /// For lint: tables, functions and SerDes that may exist elsewhere, and unset variables, are
+  /// opaque and cause no error.
+  bool tolerant = false;
+  FileHooks files;
+};
+
+/// Binds any statement, changing nothing. Mistakes are added to `diagnostics` and never thrown.
+BoundStatement analyze(const ast::Statement& statement, const AnalyzeContext& context,
+                       Diagnostics& diagnostics);
+
+/// What one statement of a script leaves for the next.
+struct ScriptState {
+  Session session;
+  Variables variables;
+  MemoryCatalog catalog;
+  /// As in AnalyzeContext.
+  bool tolerant = false;
+};
+
+/// Moves past a statement without running it: USE, SET, RESET and DDL take effect, in memory, and
+/// the static partitions that it writes come to exist. One that failed changes nothing.
+void advance(const BoundStatement& statement, ScriptState& state);
+
+/// The plans that running the statement would run, to be optimised together.
+std::vector<Query*> queriesOf(BoundStatement& statement);
+
+}  // namespace hqlc
