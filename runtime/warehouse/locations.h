@@ -1,0 +1,41 @@
+#pragma once
+
+#include "common/catalog/records.h"
+
+namespace hqlc {
+
+/// Where the paths and URIs of scripts lie on this machine. Nothing is ever dialled.
+class Locations {
+ public:
+  /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders.
+  Locations(std::string_view warehouse, Properties mounts, const Settings& settings);
+
+  /// The warehouse's absolute path.
+  const std::string& root() const { return root_; }
+  /// Our own state: `.hqlc` in the warehouse.
+  const std::string& stateFolder() const { return stateFolder_; }
+
+  /// What the catalog keeps for a path that a script wrote: an absolute local path, or a URI of
+  /// another file system. A path with no scheme lies on fs.defaultFS.
+  std::string qualify(std::string_view written) const;
+  /// The same after the keyword LOCAL. Throws if it is a URI of another file system.
+  std::string qualifyLocal(std::string_view written) const;
+  /// The local path of a location that is qualified, as those in the catalog are.
+  std::string localPath(std::string_view location) const;
+  /// The local path of what a script wrote.
+  std::string resolve(std::string_view written) const { return localPath(qualify(written)); }
+  /// A qualified location as Hive prints it: a local path gets `file:`.
+  static std::string uri(std::string_view location);
+
+  /// Locations inside the warehouse are stored relative to it, so that a copy stands alone.
+  std::string toStored(std::string_view location) const;
+  std::string fromStored(std::string_view stored) const;
+
+ private:
+  std::string root_;
+  std::string stateFolder_;
+  Properties mounts_;
+  const Settings& settings_;
+};
+
+}  // namespace hqlc
