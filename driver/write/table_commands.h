@@ -1,70 +1,35 @@
 #pragma once
 
+#include "analyzer/bound_statement.h"
 #include "runtime/warehouse/transaction.h"
 
-// Statements that work on a table's files. Their names are bound already; what depends on files is
-// checked here. Paths are as the script wrote them. The caller commits the transaction.
+// Statements that work on a table's files. What depends only on the catalog was checked in binding;
+// what depends on files is checked here. The caller commits the transaction.
 namespace hqlc {
 
-/// A table, or those of its partitions that match.
-struct TablePart {
-  TablePtr table;
-  /// For the leading partition keys, the value as the metastore keeps it, or null for any.
-  std::vector<std::optional<std::string>> values;
-};
+/// Binds and runs an INSERT in the current transaction, with every partition key free to be
+/// dynamic.
+using InsertRunner = std::function<void(const std::string& sql)>;
 
-struct LoadRequest {
-  /// With a value for every key.
-  TablePart target;
-  /// A file, a folder or a glob.
-  std::string path;
-  bool local = false;
-  bool overwrite = false;
-};
-void loadData(Transaction& transaction, const LoadRequest& request);
+/// As in Hive 3, files that cannot simply be moved in are read and inserted: those for a bucketed
+/// table, in subfolders, or for a partitioned table when `partitionValues` is empty.
+void loadData(Transaction& transaction, const BoundLoad& load, const ast::Load& syntax,
+              const InsertRunner& insert);
 
-/// Naming columns sets just those to NULL.
-void truncateTable(Transaction& transaction, const TablePart& part,
-                   const std::vector<std::string>& columns = {});
+void truncateTable(Transaction& transaction, const BoundTruncate& truncate);
 
-/// CONCATENATE and COMPACT: rewrites each folder's files as one, or one for each bucket.
-void concatenateFiles(Transaction& transaction, const TablePart& part);
+/// CONCATENATE and COMPACT: rewrites the files of the table, or of each of these partitions, as one
+/// file, or one for each bucket.
+void concatenateFiles(Transaction& transaction, const TablePtr& table,
+                      const std::vector<Partition>& partitions);
 
-struct AnalyzeRequest {
-  TablePart target;
-  bool noScan = false;
-  /// Those of FOR COLUMNS; all the table's if it lists none.
-  std::vector<std::string> columns;
-};
-void analyzeTable(Transaction& transaction, const AnalyzeRequest& request);
+void analyzeTable(Transaction& transaction, const BoundAnalyze& analyze);
 
-struct RepairRequest {
-  TablePart target;
-  /// With neither, MSCK only reports.
-  bool addPartitions = false;
-  bool dropPartitions = false;
-};
 /// MSCK. Gives the lines that Hive prints.
-std::vector<std::string> repairTable(Transaction& transaction, const RepairRequest& request);
+std::vector<std::string> repairTable(Transaction& transaction, const BoundRepair& repair,
+                                     const ast::Msck& syntax);
 
-struct ExportRequest {
-  TablePart source;
-  std::string path;
-  bool metadataOnly = false;
-};
-void exportTable(Transaction& transaction, const ExportRequest& request);
-
-/// Not bound, since the table is described by the exported files.
-struct ImportRequest {
-  std::string path;
-  bool external = false;
-  /// Empty for the current database and the exported name.
-  std::string database;
-  std::string table;
-  /// Keys in lower case.
-  Properties partition;
-  std::string location;
-};
-void importTable(Transaction& transaction, const ImportRequest& request);
+void exportTable(Transaction& transaction, const BoundExport& bound, const ast::Export& syntax);
+void importTable(Transaction& transaction, const ast::Import& syntax);
 
 }  // namespace hqlc
