@@ -3,17 +3,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <map>
 #include <mutex>
 #include <vector>
 
+#include "common/diagnostic.h"
 #include "common/strings.h"
 #include "common/values/calendar.h"
 
 namespace hqlc {
 namespace {
+
+constinit std::atomic<const TimeZone*> sessionZone = nullptr;
 
 constexpr std::pair<std::string_view, std::string_view> kJavaShortNames[] = {
     {"ACT", "Australia/Darwin"},
@@ -123,6 +127,22 @@ struct TimeZone::Rules {
 const TimeZone& TimeZone::local() {
   static const TimeZone kLocal = find(localZoneName()).value_or(TimeZone());
   return kLocal;
+}
+
+const TimeZone& TimeZone::session() {
+  const TimeZone* zone = sessionZone.load(std::memory_order_acquire);
+  return zone != nullptr ? *zone : local();
+}
+
+void TimeZone::setSession(std::string_view name) {
+  if (name.empty() || equalsIgnoreCase(name, "local")) return sessionZone.store(nullptr);
+  const std::optional<TimeZone> zone = find(name);
+  if (!zone) fail("there is no time zone named '{}'", name);
+  // Zones are never freed, since another thread may still be using the last one.
+  static std::mutex mutex;
+  static std::map<std::string, TimeZone> used;
+  const std::lock_guard lock(mutex);
+  sessionZone.store(&used.emplace(name, *zone).first->second);
 }
 
 std::optional<TimeZone> TimeZone::find(std::string_view name) {

@@ -17,6 +17,11 @@ class TimeZone {
   TimeZone() = default;
   /// The zone of the process: TZ, or else the system's.
   static const TimeZone& local();
+  /// The zone in which TIMESTAMP WITH LOCAL TIME ZONE is read and shown: `hive.local.time.zone`.
+  /// The process has one at a time; it is `local()` until it is set.
+  static const TimeZone& session();
+  /// Takes "LOCAL" too. Throws Error if there is no such zone.
+  static void setSession(std::string_view name);
   /// By any name that Java knows: "Europe/Paris", "PST", "UTC", "GMT+8", "-07:00".
   static std::optional<TimeZone> find(std::string_view name);
 
