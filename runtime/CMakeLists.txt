@@ -1,2 +1,2 @@
 hqlc_layer(runtime HOT USES common)
-hqlc_use_library(runtime libbz2.a libz.a libzstd.a deflate lz4 snappy)
+hqlc_use_library(runtime libbz2.a libzstd.a deflate isal lz4 snappy hwy libiconv.a simdutf simdjson)

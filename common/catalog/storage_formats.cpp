@@ -47,6 +47,7 @@ constexpr JavaClass<Container> kOlderOutputFormats[] = {
 constexpr JavaClass<SerdeKind> kSerdes[] = {
     {serdes::kLazySimple, SerdeKind::LazySimple},
     {"org.apache.hadoop.hive.serde2.MetadataTypedColumnsetSerDe", SerdeKind::LazySimple},
+    {"org.apache.hadoop.hive.serde2.DelimitedJSONSerDe", SerdeKind::LazySimple},
     {"org.apache.hadoop.hive.serde2.MultiDelimitSerDe", SerdeKind::MultiDelimit},
     {"org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe", SerdeKind::MultiDelimit},
     {serdes::kOpenCsv, SerdeKind::Csv},

@@ -1,0 +1,134 @@
+#pragma once
+
+#include "common/values/calendar.h"
+#include "common/values/decimal.h"
+#include "runtime/formats/bytes.h"
+
+// Parsers of the usual spelling of each type, eight bytes at a time. They may read 16 bytes past a
+// field, and give false for any other spelling, which `parseText` then decides.
+namespace hqlc::quick {
+
+constexpr uint64_t kEachByte = 0x0101010101010101;
+constexpr uint64_t kZeros = kEachByte * '0';
+
+/// For exponents up to 18.
+inline int64_t tenTo(size_t exponent) { return static_cast<int64_t>(kPowersOfTen[exponent]); }
+
+/// Whether every byte is 0 to 9.
+inline bool areDigits(uint64_t word) {
+  return (((word + kEachByte * 0x76) | word) & kEachByte * 0x80) == 0;
+}
+
+/// The number whose digits are the bytes, the lowest byte first.
+inline uint64_t valueOfDigits(uint64_t word) {
+  word = (word * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF;
+  word = (word * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFF;
+  return word * (1 + (uint64_t{10000} << 32)) >> 32;
+}
+
+/// One to eight characters as digits, moved to the top so that zeros lead.
+inline uint64_t loadDigits(const char* text, size_t size) {
+  return (loadLittle<uint64_t>(text) ^ kZeros) << (64 - 8 * size);
+}
+
+/// One to sixteen digits.
+inline bool digits(const char* text, size_t size, int64_t& value) {
+  if (size - 1 < 8) [[likely]] {
+    const uint64_t word = loadDigits(text, size);
+    value = static_cast<int64_t>(valueOfDigits(word));
+    return areDigits(word);
+  }
+  if (size - 1 >= 16) return false;
+  const uint64_t high = loadDigits(text, size - 8);
+  const uint64_t low = loadDigits(text + size - 8, 8);
+  value = static_cast<int64_t>(valueOfDigits(high) * 100'000'000 + valueOfDigits(low));
+  return areDigits(high) && areDigits(low);
+}
+
+inline bool integer(std::string_view text, int64_t& value) {
+  const bool negative = *text.data() == '-';
+  const bool ok = digits(text.data() + negative, text.size() - negative, value);
+  value = negative ? -value : value;
+  return ok;
+}
+
+/// A number of up to 16 characters with an optional point, as its digits and how many follow that.
+struct Fixed {
+  int64_t digits = 0;
+  uint32_t scale = 0;
+  bool negative = false;
+};
+
+inline bool longFixed(const char* text, size_t size, Fixed& number) {
+  if (size - 1 >= 16) return false;
+  const size_t whole = std::string_view(text, size).find('.');
+  number.scale = whole < size ? size - whole - 1 : 0;
+  if (whole >= size) return digits(text, size, number.digits);
+  int64_t fraction = 0;
+  if (!digits(text, whole, number.digits) || !digits(text + whole + 1, number.scale, fraction)) {
+    return false;
+  }
+  number.digits = number.digits * tenTo(number.scale) + fraction;
+  return true;
+}
+
+inline bool fixed(std::string_view text, Fixed& number) {
+  number.negative = *text.data() == '-';
+  const char* data = text.data() + number.negative;
+  const size_t size = text.size() - number.negative;
+  if (size - 1 >= 8) [[unlikely]]
+    return longFixed(data, size, number);
+  uint64_t word = loadDigits(data, size);
+  // A point has a bit that no digit has. Anything else with that bit is refused below.
+  const uint64_t marks = word & kEachByte * 0x10;
+  number.scale = 0;
+  if (marks != 0) {
+    const int shift = std::countr_zero(marks) - 4;
+    if ((word >> shift & 0xFF) != ('.' ^ '0') || size == 1) return false;
+    const uint64_t before = (uint64_t{1} << shift) - 1;
+    word = (word & before) << 8 | (word & ~before << 8);
+    number.scale = 7 - shift / 8;
+  }
+  number.digits = static_cast<int64_t>(valueOfDigits(word));
+  return areDigits(word);
+}
+
+/// "yyyy-mm-dd", whatever follows.
+inline bool date(const char* text, int32_t& days) {
+  const uint64_t head = loadLittle<uint64_t>(text) ^ loadLittle<uint64_t>("0000-00-");
+  const uint64_t tail = loadLittle<uint16_t>(text + 8) ^ 0x3030;
+  const uint64_t word = (head & 0xFFFFFFFF) | (head >> 8 & 0xFFFF00000000) | tail << 48;
+  const uint64_t pairs = word * (1 + (10 << 8)) >> 8;
+  const auto pair = [&](int index) { return static_cast<uint32_t>(pairs >> 16 * index & 0xFF); };
+  if ((head & 0xFF0000FF00000000) != 0 || !areDigits(word) || pair(2) - 1 >= 12 ||
+      pair(3) - 1 >= 31) {
+    return false;
+  }
+  days = daysFromCivil(pair(0) * 100 + pair(1), pair(2), pair(3));
+  return true;
+}
+
+/// "yyyy-mm-dd hh:mm:ss[.fffffffff]"
+inline bool timestamp(std::string_view text, Int128& nanos) {
+  constexpr size_t kWhole = 19;
+  int32_t days = 0;
+  if (text.size() < kWhole || text[10] != ' ' || !date(text.data(), days)) return false;
+  const uint64_t time = loadLittle<uint64_t>(text.data() + 11) ^ loadLittle<uint64_t>("00:00:00");
+  if ((time & 0x0000FF0000FF0000) != 0 || !areDigits(time)) return false;
+  int64_t fraction = 0;
+  if (text.size() > kWhole) {
+    const size_t size = text.size() - kWhole - 1;
+    if (text[kWhole] != '.' || size > 9 || !digits(text.data() + kWhole + 1, size, fraction)) {
+      return false;
+    }
+    fraction *= tenTo(9 - size);
+  }
+  const uint64_t pairs = time * (1 + (10 << 8)) >> 8;
+  const auto pair = [&](int shift) { return static_cast<int64_t>(pairs >> shift & 0xFF); };
+  const int64_t seconds =
+      int64_t{days} * kSecondsPerDay + pair(0) * 3600 + pair(24) * 60 + pair(48);
+  nanos = makeTimestamp(seconds, fraction);
+  return true;
+}
+
+}  // namespace hqlc::quick
