@@ -1,0 +1,93 @@
+#include "analyzer/optimizer/support/aggregate_tools.h"
+
+namespace hqlc {
+namespace {
+
+/// Unlike the sum that users call, it does not widen a decimal, so a sum of sums keeps its type.
+AggregateCall sumInto(const Type& type, ExprPtr argument, const Workspace& workspace) {
+  const bool addsAsItIs = argument->type.is(TypeKind::Decimal) && type.is(TypeKind::Decimal) &&
+                          argument->type.scale() == type.scale();
+  if (!addsAsItIs) argument = makeCast(argument, type);
+  auto sum = std::make_shared<BoundFunction>(*workspace.builtin("sum", {type}));
+  sum->parameters = {argument->type};
+  sum->result = type;
+  return {.function = std::move(sum), .arguments = {std::move(argument)}};
+}
+
+/// The last step of avg, as a scalar function of the sum and the count.
+FunctionPtr divisionOf(const BoundFunction& average) {
+  auto division = std::make_shared<BoundFunction>(average);
+  division->parameters = {average.sumType, TypeKind::BigInt};
+  division->intrinsic = Intrinsic::None;
+  division->propagatesNull = true;
+  return division;
+}
+
+}  // namespace
+
+ExprPtr resultOfNoRows(const AggregateCall& call) {
+  const BoundFunction& function = *call.function;
+  if (function.intrinsic == Intrinsic::Count) return makeLiteral(Value::ofBigInt(0));
+  if (function.intrinsic != Intrinsic::None) return makeNull(function.result);
+  Arena arena;
+  char* state = arena.allocate(function.aggregate->stateSize());
+  function.aggregate->initialize(state);
+  return makeLiteral(Value(function.result, function.aggregate->finish(state, arena)));
+}
+
+bool sameCall(const AggregateCall& a, const AggregateCall& b) {
+  return a.function->definition == b.function->definition &&
+         a.function->variant == b.function->variant && a.function->result == b.function->result &&
+         a.distinct == b.distinct && sameExprs(a.arguments, b.arguments) &&
+         sameExprs({a.filter}, {b.filter});
+}
+
+ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns) {
+  for (const Assignment& key : aggregate.keys) {
+    if (sameExpr(*key.expr, *expr)) return key.id;
+  }
+  const ColumnId id =
+      isColumn(expr) ? copyColumn(expr->column, columns) : columns.add("key", expr->type);
+  return aggregate.keys.emplace_back(id, expr).id;
+}
+
+ColumnId addCall(Aggregate& aggregate, AggregateCall call, std::string name, ColumnTable& columns) {
+  for (const AggregateCall& other : aggregate.calls) {
+    if (sameCall(other, call)) return other.id;
+  }
+  call.id = columns.add(std::move(name), call.function->result);
+  return aggregate.calls.emplace_back(std::move(call)).id;
+}
+
+bool isSplittable(const AggregateCall& call) {
+  return !call.distinct && call.function->intrinsic != Intrinsic::None;
+}
+
+void SplitAggregate::split(const AggregateCall& call, Workspace& workspace) {
+  ColumnTable& columns = workspace.columns;
+  const auto inTwoSteps = [&](AggregateCall partial) {
+    const FunctionPtr function = partial.function;
+    partial.filter = call.filter;
+    const ExprPtr part = columns.reference(addCall(first, std::move(partial), "part", columns));
+    const bool picks =
+        function->intrinsic == Intrinsic::Min || function->intrinsic == Intrinsic::Max;
+    AggregateCall whole = picks ? AggregateCall{.function = function, .arguments = {part}}
+                                : sumInto(part->type, part, workspace);
+    return columns.reference(addCall(second, std::move(whole), "whole", columns));
+  };
+  if (call.function->intrinsic != Intrinsic::Average) {
+    results.push_back({call.id, makeCoalesce(inTwoSteps(call), resultOfNoRows(call))});
+    return;
+  }
+  const ExprPtr& argument = call.arguments[0];
+  const ExprPtr sum = inTwoSteps(sumInto(call.function->sumType, argument, workspace));
+  const FunctionPtr counter = workspace.builtin("count", {argument->type});
+  const ExprPtr count = inTwoSteps({.function = counter, .arguments = {argument}});
+  results.push_back({call.id, makeCall(divisionOf(*call.function), {sum, count})});
+}
+
+PlanPtr SplitAggregate::finish(PlanPtr input) {
+  return withProject(makePlan(std::move(second), {std::move(input)}), std::move(results));
+}
+
+}  // namespace hqlc

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analyzer/optimizer/workspace.h"
+
+namespace hqlc {
+
+/// What the call gives for no rows: 0 for count, an empty array for collect_list, mostly NULL.
+ExprPtr resultOfNoRows(const AggregateCall& call);
+bool sameCall(const AggregateCall& a, const AggregateCall& b);
+/// The column of the key or call that computes this, which is added if there is none.
+ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns);
+ColumnId addCall(Aggregate& aggregate, AggregateCall call, std::string name, ColumnTable& columns);
+
+/// Whether the results for parts of a group can be combined into the result for all of it.
+bool isSplittable(const AggregateCall& call);
+
+/// One aggregation done in two steps, with a projection after them.
+struct SplitAggregate {
+  /// Makes the call in two steps. Its result keeps its column.
+  void split(const AggregateCall& call, Workspace& workspace);
+  /// The second step and the projection, over a plan that yields the first step's columns.
+  PlanPtr finish(PlanPtr input);
+
+  Aggregate first;
+  Aggregate second;
+  std::vector<Assignment> results;
+};
+
+}  // namespace hqlc
