@@ -3,7 +3,10 @@
 #include "common/diagnostic.h"
 #include "runtime/formats/row_format.h"
 #include "runtime/formats/serde/csv.h"
+#include "runtime/formats/serde/json.h"
+#include "runtime/formats/serde/lazy_binary.h"
 #include "runtime/formats/serde/lazy_simple.h"
+#include "runtime/formats/serde/regex.h"
 
 namespace hqlc {
 namespace {
@@ -38,6 +41,9 @@ std::unique_ptr<RowDecoder> makeRowDecoder(const FileLayout& layout,
     case SerdeKind::LazySimple:
     case SerdeKind::MultiDelimit: return makeLazySimpleDecoder(layout, columns, wanted);
     case SerdeKind::Csv: return makeCsvDecoder(layout, columns, wanted);
+    case SerdeKind::Regex: return makeRegexDecoder(layout, columns, wanted);
+    case SerdeKind::Json: return makeJsonDecoder(layout, columns, wanted);
+    case SerdeKind::LazyBinary: return makeLazyBinaryDecoder(columns, wanted);
     default: failUnsupported(layout.storage);
   }
 }
@@ -47,6 +53,9 @@ std::unique_ptr<RowEncoder> makeRowEncoder(const FileLayout& layout) {
     case SerdeKind::LazySimple:
     case SerdeKind::MultiDelimit: return makeLazySimpleEncoder(layout);
     case SerdeKind::Csv: return makeCsvEncoder(layout);
+    case SerdeKind::Regex: return makeRegexEncoder(layout);
+    case SerdeKind::Json: return makeJsonEncoder(layout);
+    case SerdeKind::LazyBinary: return makeLazyBinaryEncoder(layout);
     default: failUnsupported(layout.storage);
   }
 }

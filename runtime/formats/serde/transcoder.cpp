@@ -6,6 +6,8 @@
 
 #include "common/diagnostic.h"
 #include "common/strings.h"
+#include "common/values/utf8.h"
+#include "runtime/formats/row_format.h"
 
 namespace hqlc {
 namespace {
@@ -68,19 +70,31 @@ size_t Transcoder::append(std::string& out, std::string_view text, bool isLast) 
   return text.size() - left;
 }
 
+std::string_view Transcoder::converted(std::string_view text) {
+  converted_.clear();
+  append(converted_, text);
+  return converted_;
+}
+
 size_t Transcoder::replace(std::string& out, std::string_view text) {
   if (direction_ == ToUtf8) {
     out += "\xEF\xBF\xBD";
     return 1;
   }
-  size_t size = 1;
-  while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
+  const size_t size = nextCharacter(text, 0);
   if (direction_ == FromUtf8Exactly) {
     fail("'{}' cannot be written in {}; set hqlc.strict.text=false to write '?' as Hive does",
          text.substr(0, size), encoding_);
   }
   append(out, "?");
   return size;
+}
+
+std::unique_ptr<Transcoder> transcoderOf(const FileLayout& layout, bool toWrite) {
+  const std::string_view encoding = encodingOf(layout.properties);
+  if (encoding.empty()) return nullptr;
+  const auto from = isStrictText(layout) ? Transcoder::FromUtf8Exactly : Transcoder::FromUtf8;
+  return std::make_unique<Transcoder>(encoding, toWrite ? from : Transcoder::ToUtf8);
 }
 
 }  // namespace hqlc

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
-#include "common/settings.h"
+#include "runtime/formats/file_format.h"
 
 namespace hqlc {
 
@@ -30,6 +31,8 @@ class Transcoder {
   /// Gives the number of bytes used: all, unless more will follow and `text` ends inside a
   /// character.
   size_t append(std::string& out, std::string_view text, bool isLast = true);
+  /// Valid until the next call.
+  std::string_view converted(std::string_view text);
 
  private:
   /// Stands in for the character that `text` starts with, and gives its length.
@@ -38,6 +41,10 @@ class Transcoder {
   std::string encoding_;
   Direction direction_;
   void* converter_;
+  std::string converted_;
 };
+
+/// Null for a table in UTF-8.
+std::unique_ptr<Transcoder> transcoderOf(const FileLayout& layout, bool toWrite);
 
 }  // namespace hqlc

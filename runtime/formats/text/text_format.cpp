@@ -60,11 +60,10 @@ class LineReader : public RowReader {
 class TextWriter : public FileWriter {
  public:
   TextWriter(const FileLayout& layout, const LineOptions& options, OutputStream& out)
-      : encoder_(makeRowEncoder(layout)), codec_(outputCodec(*layout.settings).codec), out_(out) {
-    if (!options.encoding.empty()) {
-      transcoder_.emplace(options.encoding, isStrictText(layout) ? Transcoder::FromUtf8Exactly
-                                                                 : Transcoder::FromUtf8);
-    }
+      : encoder_(makeRowEncoder(layout)),
+        transcoder_(transcoderOf(layout, /*toWrite=*/true)),
+        codec_(outputCodec(*layout.settings).codec),
+        out_(out) {
     if (isStrictText(layout)) keepRowsReadable(layout, options);
   }
 
@@ -97,13 +96,8 @@ class TextWriter : public FileWriter {
   }
 
   void writeOut() {
-    std::string encoded;
     std::string packed;
-    std::string_view bytes = lines_;
-    if (transcoder_) {
-      transcoder_->append(encoded, bytes);
-      bytes = encoded;
-    }
+    std::string_view bytes = transcoder_ ? transcoder_->converted(lines_) : lines_;
     if (codec_ != Codec::None) {
       compress(codec_, bytes, packed);
       bytes = packed;
@@ -114,7 +108,7 @@ class TextWriter : public FileWriter {
   }
 
   std::unique_ptr<RowEncoder> encoder_;
-  std::optional<Transcoder> transcoder_;
+  std::unique_ptr<Transcoder> transcoder_;
   Codec codec_;
   OutputStream& out_;
   std::string lines_;
