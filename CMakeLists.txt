@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.29)
 project(hqlc VERSION 0.1.0 LANGUAGES C CXX)
 
 option(HQLC_QUICK "Leave the code that touches no rows unoptimised, for quick rebuilds" OFF)
+option(HQLC_FUZZ "Build the libFuzzer targets in tests/fuzz" OFF)
 set(HQLC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Toolchain.cmake)
