@@ -16,6 +16,10 @@ endif()
 # Java never fuses a multiplication with an addition, and its integers wrap.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-unused-parameter
                     -ffp-contract=off -fwrapv -ffunction-sections -fdata-sections)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Every processor since 2011 has these; anything newer is chosen at run time.
+  add_compile_options(-march=x86-64-v2)
+endif()
 # Relocating a position-independent LLVM would cost milliseconds at every start.
 add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
                  LINKER:--gc-sections LINKER:--as-needed)

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "runtime/rows/row_collector.h"
+
+namespace hqlc {
+
+/// One worker's groups. A row starts with its hash, then come the keys, then the states.
+///
+/// Generated code probes the open-addressing index and calls `insert` on a miss. When the table
+/// outgrows the cache its rows move to hash partitions, which can spill, and it starts afresh;
+/// it grows instead if the same groups keep coming back and there is memory for them.
+class GroupTable {
+ public:
+  static constexpr size_t kHeaderBytes = 8;
+  static constexpr int kAddressBits = 48;
+
+  /// What generated code reads. An entry is 0, or a row's address under the top bits of its hash.
+  struct Index {
+    uint64_t* entries = nullptr;
+    uint64_t mask = 0;
+    /// The first group, which is the only one when there are no keys.
+    char* first = nullptr;
+  };
+
+  /// Without `mayEvict` all groups stay, as states that cannot be merged need.
+  GroupTable(const RowLayout& layout, SpillSpace& spill, bool mayEvict);
+
+  /// Adds a group and returns its row, in which only the hash is set.
+  static char* insert(GroupTable* table, uint64_t hash);
+
+  Index& index() { return index_; }
+  /// For the strings and states of the groups that are in the table.
+  Arena& arena() { return arena_; }
+  const std::vector<char*>& groups() const { return groups_; }
+  bool hasEvicted() const { return !partitions_.empty(); }
+  std::vector<RowStore>& partitions() { return partitions_; }
+  size_t bytes() const;
+  /// Moves all groups to the partitions.
+  void evict();
+  void clear();
+
+ private:
+  void makeRoom();
+  void resize(size_t entries);
+  void link(char* row, uint64_t hash);
+  bool groupsRecur() const;
+
+  Index index_;
+  const RowLayout& layout_;
+  SpillSpace& spill_;
+  bool mayEvict_;
+  Block entries_;
+  Arena arena_;
+  std::vector<char*> groups_;
+  size_t capacity_ = 0;
+  std::vector<RowStore> partitions_;
+  /// A sample of the evicted groups' hashes, as bits.
+  std::vector<bool> evicted_;
+  size_t evictedBits_ = 0;
+};
+
+/// Gives the address of each finished group, as one BIGINT column. Where several rows hold parts
+/// of a group, `merge` is first given batches of two addresses: the row that stays and the other.
+std::unique_ptr<BatchSource> mergedGroups(std::vector<GroupTable*> tables, const RowLayout& layout,
+                                          size_t keyCount, BatchSink& merge);
+
+/// The same for states that cannot be merged. Each partition of the input goes through `update`,
+/// which must fill the table that `tableOf` gives for the worker.
+std::unique_ptr<BatchSource> groupsByPartition(RowCollector& input, BatchSink& update,
+                                               std::function<GroupTable&(size_t worker)> tableOf);
+
+}  // namespace hqlc

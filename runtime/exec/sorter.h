@@ -1,0 +1,96 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/exec/sort_key.h"
+#include "runtime/rows/row_collector.h"
+
+namespace hqlc {
+
+struct SortSpec {
+  struct Key {
+    /// A column of the input batches.
+    size_t column;
+    Type type;
+    SortOrder order;
+  };
+
+  /// The first columns of the input batches, which are kept.
+  std::vector<Type> payload;
+  std::vector<Key> keys;
+  /// How many of the keys are a window's PARTITION BY. No morsel starts inside a partition.
+  std::optional<size_t> partitionKeys;
+  /// Rows after this many, in each partition if there are any, may be dropped.
+  std::optional<uint64_t> limit;
+};
+
+/// Each worker sorts cache-sized runs, which spill when memory is tight. Reading merges them:
+/// a morsel is a range of keys, so merging is parallel too. One worker's equal rows keep their
+/// order.
+class Sorter : public BatchSink {
+ public:
+  /// The rows of one morsel, in order.
+  class Reader {
+   public:
+    explicit Reader(const Sorter& sorter);
+    ~Reader();
+    void start(size_t morsel);
+    /// Null at the end. The row stays in memory until `release`.
+    const char* next();
+    /// Lets go of the rows given so far, except the last.
+    void release();
+
+   private:
+    struct Position;
+    void settle(Position& position);
+    void siftDown();
+
+    const Sorter& sorter_;
+    std::vector<Position> heap_;
+    const std::string* end_ = nullptr;
+    std::vector<Block> passed_;
+    bool topWasGiven_ = false;
+  };
+
+  Sorter(SortSpec spec, SpillSpace& spill);
+  ~Sorter() override;
+
+  void consume(size_t worker, size_t morsel, const Batch& batch) override;
+  void finish() override;
+
+  /// The key, for windows the length of its partition part, then the payload columns.
+  const RowLayout& layout() const { return layout_; }
+  size_t morselCount() const { return runs_.empty() ? 0 : splitters_.size() + 1; }
+  size_t rowCount() const;
+  size_t bytes() const;
+  /// The payload in order.
+  std::unique_ptr<BatchSource> source() const;
+
+  std::string_view keyOf(const char* row) const {
+    return reinterpret_cast<const StringRef*>(row + layout_.offset(0))->view();
+  }
+  /// The part of the key that names the row's partition.
+  std::string_view partitionOf(const char* row) const {
+    return keyOf(row).substr(0, *reinterpret_cast<const uint32_t*>(row + layout_.offset(1)));
+  }
+  /// The layout's column that holds a payload column.
+  size_t payloadColumn(size_t index) const { return index + keyColumns(); }
+
+ private:
+  struct Run;
+  struct Local;
+
+  size_t keyColumns() const { return spec_.partitionKeys ? 2 : 1; }
+  void writeRun(Local& local);
+  void keepTop(Local& local);
+  void chooseSplitters();
+
+  SortSpec spec_;
+  RowLayout layout_;
+  SpillSpace& spill_;
+  PerWorker<Local> locals_;
+  std::vector<Run*> runs_;
+  std::vector<std::string> splitters_;
+};
+
+}  // namespace hqlc

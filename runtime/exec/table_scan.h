@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/exec/key_set.h"
+#include "runtime/formats/file_format.h"
+
+namespace hqlc {
+
+/// A test on some columns of a scan.
+class RowTest {
+ public:
+  virtual ~RowTest() = default;
+  /// Writes the rows that pass to `kept`, which may be the selection's own array, and counts them.
+  virtual uint32_t select(size_t worker, const Batch& columns, Selection rows, uint32_t* kept) = 0;
+};
+
+/// Passes the rows whose only column, an integer of the given width, may be in the set.
+std::unique_ptr<RowTest> makeKeyTest(const KeySet& keys, size_t width);
+
+struct ScanFile {
+  std::string path;
+  const FileFormat* format = nullptr;
+  const DataFile* data = nullptr;
+  const std::vector<Value>* partitionValues = nullptr;
+};
+
+struct ScanSpec {
+  struct Column {
+    enum class Source : uint8_t { Data, PartitionKey, FileName, RowOffset };
+
+    Source source = Source::Data;
+    uint32_t index = 0;
+    Type type;
+  };
+  struct Filter {
+    std::vector<size_t> columns;
+    std::unique_ptr<RowTest> test;
+    /// Only saves work later on, so it is dropped if it removes few rows.
+    bool isOptional = false;
+  };
+
+  std::vector<ScanFile> files;
+  /// The first `outputs` are yielded; the rest serve filters.
+  std::vector<Column> columns;
+  size_t outputs = 0;
+  std::vector<Filter> filters;
+  std::vector<ColumnRange> ranges;
+  std::optional<uint64_t> rowsPerFile;
+  double estimatedRows = 0;
+};
+
+/// Reads files a split at a time. Filters run most selective first, once for each entry of a
+/// dictionary, and a column is decoded only for the rows that are left when it is needed.
+std::unique_ptr<BatchSource> scanTable(ScanSpec spec);
+
+}  // namespace hqlc

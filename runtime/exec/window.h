@@ -1,0 +1,32 @@
+#pragma once
+
+#include "common/kernel.h"
+#include "runtime/exec/sorter.h"
+
+namespace hqlc {
+
+struct WindowFunctionSpec {
+  WindowKind kind = WindowKind::Aggregate;
+  Type result;
+  /// Columns of the sorter's payload.
+  std::vector<size_t> arguments;
+  bool distinct = false;
+  WindowFrame frame;
+  /// Called once for each worker.
+  std::function<std::shared_ptr<const AggregateKernel>()> makeAggregate;
+};
+
+struct WindowSpec {
+  /// How many of the sorter's payload columns are passed on. The functions' results follow them.
+  size_t passedColumns = 0;
+  std::vector<WindowFunctionSpec> functions;
+  /// For RANGE frames with an offset: the payload column of the only ORDER BY key, and its order.
+  size_t rangeColumn = 0;
+  SortOrder rangeOrder;
+};
+
+/// Evaluates window functions over a finished sorter. Ranks and running aggregates stream; any
+/// other function holds one partition in memory at a time.
+std::unique_ptr<BatchSource> windowedRows(const Sorter& sorter, WindowSpec spec);
+
+}  // namespace hqlc

@@ -1,0 +1,274 @@
+#include "runtime/exec/window_functions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include "common/values/value.h"
+
+namespace hqlc {
+namespace {
+
+constexpr int64_t kUnboundedPreceding = WindowFrame::kUnboundedPreceding;
+constexpr int64_t kUnboundedFollowing = WindowFrame::kUnboundedFollowing;
+
+/// The rows of the current row's frame. Neither end ever moves back within a partition.
+class FrameFinder {
+ public:
+  FrameFinder(WindowFrame frame, const WindowSpec& window) : frame_(frame), window_(window) {}
+
+  std::pair<int64_t, int64_t> find(const WindowPosition& at) {
+    if (at.current == 0) begin_ = end_ = 0;
+    begin_ = edge(at, frame_.start, begin_, false);
+    end_ = edge(at, frame_.end, end_, true);
+    return {begin_, std::max(begin_, end_)};
+  }
+
+ private:
+  int64_t edge(const WindowPosition& at, int64_t offset, int64_t from, bool isEnd) const {
+    if (offset == kUnboundedPreceding) return 0;
+    if (offset == kUnboundedFollowing) return at.size;
+    if (!frame_.byRange) {
+      const int64_t position = at.current + offset + (isEnd ? 1 : 0);
+      return offset <= 0 ? std::max<int64_t>(position, 0) : std::min(position, at.size);
+    }
+    const Type& type = at.sorter->layout().type(at.sorter->payloadColumn(window_.rangeColumn));
+    // Hive measures no distance on other types: an offset there reaches the row's peers only.
+    const bool isMeasurable = offset != 0 && (type.isNumeric() || type.isTemporal());
+    if (!isMeasurable || at.value(at.current, window_.rangeColumn).isNull) {
+      return isEnd ? at.peersEnd : at.peersBegin;
+    }
+    while (from < at.size) {
+      const long double beyond =
+          distance(at, from, type) - static_cast<long double>(offset) * unitOf(type);
+      if (isEnd ? beyond > 0 : beyond >= 0) break;
+      ++from;
+    }
+    return from;
+  }
+
+  /// How far a row's key lies after the current row's, in the window's order.
+  long double distance(const WindowPosition& at, int64_t position, const Type& type) const {
+    const Datum other = at.value(position, window_.rangeColumn);
+    if (other.isNull) return window_.rangeOrder.nullsFirst ? -HUGE_VALL : HUGE_VALL;
+    const Datum own = at.value(at.current, window_.rangeColumn);
+    const Physical physical = type.physical();
+    const long double ahead =
+        physical == Physical::Float ? other.as<float>() - own.as<float>()
+        : physical == Physical::Double
+            ? other.as<double>() - own.as<double>()
+            : static_cast<long double>(integerOf(other, physical) - integerOf(own, physical));
+    return window_.rangeOrder.descending ? -ahead : ahead;
+  }
+
+  /// Offsets count days for dates and seconds for timestamps.
+  static long double unitOf(const Type& type) {
+    if (type.isTemporal()) return type.is(TypeKind::Date) ? 1 : 1e9L;
+    long double unit = 1;
+    for (int digit = 0; digit < type.scale(); ++digit) unit *= 10;
+    return unit;
+  }
+
+  WindowFrame frame_;
+  const WindowSpec& window_;
+  int64_t begin_ = 0;
+  int64_t end_ = 0;
+};
+
+class Ranking : public WindowFunction {
+ public:
+  explicit Ranking(const WindowFunctionSpec& spec) : spec_(spec) {}
+
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+    const auto ratio = [](int64_t part, int64_t whole) {
+      return Datum::of(whole == 0 ? 0.0 : static_cast<double>(part) / static_cast<double>(whole));
+    };
+    switch (spec_.kind) {
+      case WindowKind::RowNumber: return integerDatum(at.current + 1);
+      case WindowKind::Rank: return integerDatum(at.peersBegin + 1);
+      case WindowKind::DenseRank: return integerDatum(at.peerSetsBefore + 1);
+      case WindowKind::PercentRank: return ratio(at.peersBegin, at.size - 1);
+      case WindowKind::CumeDist: return ratio(at.peersEnd, at.size);
+      default: return tile(at);
+    }
+  }
+
+ private:
+  Datum tile(const WindowPosition& at) const {
+    const Datum buckets = at.value(at.current, spec_.arguments[0]);
+    if (buckets.isNull || buckets.as<int32_t>() <= 0) return {};
+    const int64_t small = at.size / buckets.as<int32_t>();
+    const int64_t largeTiles = at.size % buckets.as<int32_t>();
+    const int64_t inLargeTiles = largeTiles * (small + 1);
+    return integerDatum(1 + (at.current < inLargeTiles
+                                 ? at.current / (small + 1)
+                                 : largeTiles + (at.current - inLargeTiles) / small));
+  }
+
+  const WindowFunctionSpec& spec_;
+};
+
+class Neighbour : public WindowFunction {
+ public:
+  explicit Neighbour(const WindowFunctionSpec& spec) : spec_(spec) {}
+
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+    const std::vector<size_t>& arguments = spec_.arguments;
+    const Datum steps = arguments.size() > 1 ? at.value(at.current, arguments[1]) : Datum::of(1);
+    if (steps.isNull) return {};
+    const int64_t position =
+        at.current + (spec_.kind == WindowKind::Lag ? -1 : 1) * int64_t{steps.as<int32_t>()};
+    if (position >= 0 && position < at.size) return at.value(position, arguments[0]);
+    return arguments.size() > 2 ? at.value(at.current, arguments[2]) : Datum();
+  }
+
+ private:
+  const WindowFunctionSpec& spec_;
+};
+
+class FrameEdgeValue : public WindowFunction {
+ public:
+  FrameEdgeValue(const WindowFunctionSpec& spec, const WindowSpec& window)
+      : spec_(spec), frames_(spec.frame, window) {}
+
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+    const auto [begin, end] = frames_.find(at);
+    if (at.current == 0) {
+      scanned_ = 0;
+      lastFound_ = -1;
+    }
+    const Datum flag =
+        spec_.arguments.size() > 1 ? at.value(at.current, spec_.arguments[1]) : Datum();
+    const auto counts = [&](int64_t position) {
+      return flag.isNull || !flag.as<bool>() || !at.value(position, spec_.arguments[0]).isNull;
+    };
+    if (spec_.kind == WindowKind::FirstValue) {
+      for (scanned_ = std::max(scanned_, begin); scanned_ < end && !counts(scanned_);) ++scanned_;
+      return scanned_ < end ? at.value(scanned_, spec_.arguments[0]) : Datum();
+    }
+    for (; scanned_ < end; ++scanned_) {
+      if (counts(scanned_)) lastFound_ = scanned_;
+    }
+    return lastFound_ >= begin ? at.value(lastFound_, spec_.arguments[0]) : Datum();
+  }
+
+ private:
+  const WindowFunctionSpec& spec_;
+  FrameFinder frames_;
+  int64_t scanned_ = 0;
+  int64_t lastFound_ = -1;
+};
+
+/// Keeps a state for the rows from `split_` to the frame's end. When the frame's start moves, the
+/// rows before the split get a state for each suffix, so a sliding frame costs O(1) a row.
+/// States that cannot be merged start over instead.
+class FrameAggregate : public WindowFunction {
+ public:
+  FrameAggregate(const WindowFunctionSpec& spec, const WindowSpec& window)
+      : spec_(spec),
+        frames_(spec.frame, window),
+        kernel_(spec.makeAggregate()),
+        stateSize_((kernel_->stateSize() + 7) / 8 * 8),
+        canMerge_(kernel_->isPlain() && !spec.distinct),
+        arguments_(spec.arguments.size()),
+        states_(2 * stateSize_) {}
+
+  Datum evaluate(const WindowPosition& at, Arena& arena) override {
+    const auto [begin, end] = frames_.find(at);
+    if (at.current == 0 || begin != begin_ || end != end_) {
+      if (at.current == 0 || begin > split_)
+        restart(at, begin, at.current == 0 ? begin : std::max(begin, end_));
+      for (; end_ < end; ++end_) update(running(), at, end_);
+      begin_ = begin;
+      resultArena_.reset();
+      result_ = finish();
+    }
+    return keep(result_, spec_.result.physical(), arena);
+  }
+
+ private:
+  char* running() const { return states_.data(); }
+  char* suffix(int64_t position) const {
+    return suffixes_.data() + (split_ - 1 - position) * stateSize_;
+  }
+
+  void restart(const WindowPosition& at, int64_t begin, int64_t end) {
+    arena_.reset();
+    seen_.clear();
+    kernel_->initialize(running());
+    split_ = end_ = canMerge_ ? end : begin;
+    suffixes_.reserve((split_ - begin) * stateSize_);
+    for (int64_t position = split_ - 1; position >= begin; --position) {
+      kernel_->initialize(suffix(position));
+      update(suffix(position), at, position);
+      if (position + 1 < split_) kernel_->merge(suffix(position), suffix(position + 1));
+    }
+  }
+
+  void update(char* state, const WindowPosition& at, int64_t position) {
+    for (size_t i = 0; i < arguments_.size(); ++i)
+      arguments_[i] = at.value(position, spec_.arguments[i]);
+    if (!spec_.distinct || isNew(at)) kernel_->update(state, arguments_.data(), arena_);
+  }
+
+  bool isNew(const WindowPosition& at) {
+    key_.clear();
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      key_.add(at.sorter->layout().type(at.sorter->payloadColumn(spec_.arguments[i])),
+               arguments_[i], {});
+    }
+    return seen_.emplace(key_.data(), key_.size()).second;
+  }
+
+  Datum finish() {
+    if (begin_ >= split_) return kernel_->finish(running(), resultArena_);
+    char* both = states_.data() + stateSize_;
+    kernel_->initialize(both);
+    kernel_->merge(both, suffix(begin_));
+    kernel_->merge(both, running());
+    return kernel_->finish(both, resultArena_);
+  }
+
+  const WindowFunctionSpec& spec_;
+  FrameFinder frames_;
+  std::shared_ptr<const AggregateKernel> kernel_;
+  size_t stateSize_;
+  bool canMerge_;
+  std::vector<Datum> arguments_;
+  Block states_;
+  Block suffixes_;
+  Arena arena_;
+  Arena resultArena_;
+  Datum result_;
+  int64_t begin_ = 0;
+  int64_t split_ = 0;
+  int64_t end_ = 0;
+  SortKeyWriter key_;
+  std::unordered_set<std::string> seen_;
+};
+
+}  // namespace
+
+bool streams(const WindowFunctionSpec& function) {
+  switch (function.kind) {
+    case WindowKind::RowNumber:
+    case WindowKind::Rank:
+    case WindowKind::DenseRank: return true;
+    case WindowKind::Aggregate: return function.frame == WindowFrame{false, kUnboundedPreceding, 0};
+    default: return false;
+  }
+}
+
+std::unique_ptr<WindowFunction> makeWindowFunction(const WindowFunctionSpec& function,
+                                                   const WindowSpec& window) {
+  switch (function.kind) {
+    case WindowKind::Aggregate: return std::make_unique<FrameAggregate>(function, window);
+    case WindowKind::Lag:
+    case WindowKind::Lead: return std::make_unique<Neighbour>(function);
+    case WindowKind::FirstValue:
+    case WindowKind::LastValue: return std::make_unique<FrameEdgeValue>(function, window);
+    default: return std::make_unique<Ranking>(function);
+  }
+}
+
+}  // namespace hqlc

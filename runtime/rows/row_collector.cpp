@@ -1,0 +1,70 @@
+#include "runtime/rows/row_collector.h"
+
+#include <algorithm>
+
+namespace hqlc {
+
+RowCollector::RowCollector(RowLayout layout, SpillSpace& spill, bool partitioned)
+    : layout_(std::move(layout)), spill_(spill), partitioned_(partitioned) {}
+
+void RowCollector::consume(size_t worker, size_t /*morsel*/, const Batch& batch) {
+  Local& local = locals_.of(worker, layout_);
+  while (local.stores.size() < (partitioned_ ? kHashPartitions : 1)) {
+    local.stores.emplace_back(layout_, spill_,
+                              partitioned_ ? RowStore::kSmallPage : RowStore::kLargePage);
+  }
+  if (partitioned_) {
+    const Vector words = batch.columns[0];
+    const bool narrow = layout_.type(0).width() == 4;
+    local.scatterer.append(batch, Selection::all(batch.rows), [&](uint32_t row) -> RowStore& {
+      // A NULL matches nothing, so any partition will do.
+      if (words.nulls[row] != 0) return local.stores[row % kHashPartitions];
+      const int64_t word = narrow ? words.as<int32_t>()[row] : words.as<int64_t>()[row];
+      return local.stores[partitionOf(hashWord(word))];
+    });
+  } else {
+    local.scatterer.appendAll(batch, local.stores[0]);
+  }
+  for (RowStore& store : local.stores) store.relieve();
+}
+
+std::vector<RowStore*> RowCollector::stores(size_t partition) const {
+  std::vector<RowStore*> stores;
+  for (Local* local : locals_.all()) stores.push_back(&local->stores[partition]);
+  return stores;
+}
+
+std::unique_ptr<BatchSource> RowCollector::source(size_t partition) const {
+  const std::vector<RowStore*> parts = stores(partition);
+  return std::make_unique<StoredRows>(layout_,
+                                      std::vector<const RowStore*>(parts.begin(), parts.end()));
+}
+
+size_t RowCollector::sum(size_t (RowStore::*measure)() const) const {
+  size_t total = 0;
+  for (const Local* local : locals_.all()) {
+    for (const RowStore& store : local->stores) total += (store.*measure)();
+  }
+  return total;
+}
+
+size_t RowCollector::rowCount() const { return sum(&RowStore::rowCount); }
+
+size_t RowCollector::bytes() const { return sum(&RowStore::bytes); }
+
+bool RowCollector::sawNull(size_t column) const {
+  const std::vector<Local*> locals = locals_.all();
+  return std::any_of(locals.begin(), locals.end(),
+                     [&](const Local* local) { return local->scatterer.sawNull(column); });
+}
+
+void drain(BatchSource& source, size_t worker, BatchSink& sink) {
+  const auto cursor = source.cursor();
+  for (size_t morsel = 0; morsel < source.morselCount(); ++morsel) {
+    checkCancelled();
+    cursor->start(morsel);
+    while (const Batch* batch = cursor->next()) sink.consume(worker, morsel, *batch);
+  }
+}
+
+}  // namespace hqlc

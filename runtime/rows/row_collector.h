@@ -1,0 +1,75 @@
+#pragma once
+
+#include "runtime/rows/row_store.h"
+#include "runtime/scheduler.h"
+
+namespace hqlc {
+
+/// Something for each worker, made when that worker first asks.
+template <typename T>
+class PerWorker {
+ public:
+  template <typename... Arguments>
+  T& of(size_t worker, Arguments&&... arguments) {
+    if (!items_[worker])
+      items_[worker] = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+    return *items_[worker];
+  }
+  std::vector<T*> all() const {
+    std::vector<T*> made;
+    for (const auto& item : items_) {
+      if (item) made.push_back(item.get());
+    }
+    return made;
+  }
+
+ private:
+  std::vector<std::unique_ptr<T>> items_ = std::vector<std::unique_ptr<T>>(workerCount());
+};
+
+/// Hashes are made of `(hash ^ word) * kHashMultiplier`, with the high half folded into the low.
+constexpr uint64_t kHashMultiplier = 0x9E3779B97F4A7C15;
+constexpr uint64_t hashWord(uint64_t word) {
+  word *= kHashMultiplier;
+  return word ^ word >> 32;
+}
+
+/// Rows that do not fit the cache or the memory are split by the top bits of their hash.
+constexpr size_t kHashPartitions = 64;
+constexpr size_t partitionOf(uint64_t hash) { return hash >> 58; }
+
+/// Keeps the rows that it is given, spilling when memory is tight.
+class RowCollector : public BatchSink {
+ public:
+  /// With `partitioned`, the first column is an integer by whose hash the rows are split.
+  RowCollector(RowLayout layout, SpillSpace& spill, bool partitioned = false);
+
+  void consume(size_t worker, size_t morsel, const Batch& batch) override;
+
+  const RowLayout& layout() const { return layout_; }
+  /// Each worker's rows of one partition.
+  std::vector<RowStore*> stores(size_t partition = 0) const;
+  std::unique_ptr<BatchSource> source(size_t partition = 0) const;
+  size_t rowCount() const;
+  size_t bytes() const;
+  bool sawNull(size_t column) const;
+
+ private:
+  struct Local {
+    explicit Local(const RowLayout& layout) : scatterer(layout) {}
+    RowScatterer scatterer;
+    std::vector<RowStore> stores;
+  };
+
+  size_t sum(size_t (RowStore::*measure)() const) const;
+
+  RowLayout layout_;
+  SpillSpace& spill_;
+  bool partitioned_;
+  PerWorker<Local> locals_;
+};
+
+/// Feeds a sink every row of a source, on the calling thread.
+void drain(BatchSource& source, size_t worker, BatchSink& sink);
+
+}  // namespace hqlc

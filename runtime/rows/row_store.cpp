@@ -1,0 +1,190 @@
+#include "runtime/rows/row_store.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace hqlc {
+namespace {
+
+void storeString(char* cell, const StringRef& text) { std::memcpy(cell, &text, sizeof text); }
+
+/// Copies a long string to `heap`, which it advances.
+void moveToHeap(StringRef& text, char*& heap) {
+  if (text.isInline()) return;
+  std::memcpy(heap, text.data(), text.size());
+  text.relocate(heap);
+  heap += text.size();
+}
+
+size_t heapBytesOf(const StringRef& text) { return text.isInline() ? 0 : text.size(); }
+
+}  // namespace
+
+RowStore::RowStore(const RowLayout& layout, SpillSpace& spill, size_t pageBytes)
+    : layout_(&layout), spill_(&spill), width_(layout.width()), pageBytes_(pageBytes) {}
+
+char* RowStore::appendCopy(const char* row) {
+  size_t heapBytes = 0;
+  for (const uint32_t column : layout_->stringColumns()) {
+    heapBytes += heapBytesOf(layout_->string(row, column));
+  }
+  char* heap = nullptr;
+  char* copy = allocate(heapBytes, heap);
+  for (size_t at = 0; at < width_; at += 32) {
+    // Short rows are the rule, and a call of memcpy would cost more than the copying.
+    width_ - at >= 32   ? std::memcpy(copy + at, row + at, 32)
+    : width_ - at == 24 ? std::memcpy(copy + at, row + at, 24)
+    : width_ - at == 16 ? std::memcpy(copy + at, row + at, 16)
+                        : std::memcpy(copy + at, row + at, 8);
+  }
+  if (heapBytes == 0) return copy;
+  for (const uint32_t column : layout_->stringColumns()) {
+    StringRef text = layout_->string(row, column);
+    moveToHeap(text, heap);
+    storeString(copy + layout_->offset(column), text);
+  }
+  return copy;
+}
+
+void RowStore::closePage() {
+  if (next_ != nullptr) pages_.back().heapStart = heap_ - pages_.back().block.data();
+  next_ = heap_ = nullptr;
+}
+
+void RowStore::addPage(size_t heapBytes) {
+  closePage();
+  const size_t size = std::min(pageBytes_, std::bit_ceil(bytes_ + 2048));
+  Page& page = pages_.emplace_back(Block(std::max(size - Block::kPadding, width_ + heapBytes)));
+  page.size = page.block.size();
+  page.address = reinterpret_cast<uintptr_t>(page.block.data());
+  bytes_ += page.size;
+  next_ = page.block.data();
+  heap_ = next_ + page.size;
+}
+
+void RowStore::spillIfTight() {
+  if (!spill_->shouldSpill()) return;
+  if (spill_->isForced()) closePage();
+  for (; firstResident_ + (next_ != nullptr) < pages_.size(); ++firstResident_) {
+    Page& page = pages_[firstResident_];
+    const std::string_view rows(page.block.data(), page.rows * width_);
+    const std::string_view heap(page.block.data() + page.heapStart, page.size - page.heapStart);
+    page.fileOffset = spill_->reserve(rows.size() + heap.size());
+    spill_->file().write(page.fileOffset, rows);
+    spill_->file().write(page.fileOffset + rows.size(), heap);
+    page.block = {};
+  }
+}
+
+PinnedPage RowStore::pin(size_t index) const {
+  const Page& page = pages_[index];
+  if (index >= firstResident_) return {page.block.data(), page.rows};
+  Block copy(page.size);
+  char* rows = copy.data();
+  const size_t rowBytes = page.rows * width_;
+  spill_->file().read(page.fileOffset, rows, rowBytes);
+  spill_->file().read(page.fileOffset + rowBytes, rows + page.heapStart,
+                      page.size - page.heapStart);
+  for (const uint32_t column : layout_->stringColumns()) {
+    for (char* row = rows; row < rows + rowBytes; row += width_) {
+      StringRef text = layout_->string(row, column);
+      if (text.isInline()) continue;
+      text.relocate(rows + (reinterpret_cast<uintptr_t>(text.data()) - page.address));
+      storeString(row + layout_->offset(column), text);
+    }
+  }
+  return {rows, page.rows, std::move(copy)};
+}
+
+void RowStore::load() {
+  for (; firstResident_ > 0; --firstResident_) {
+    Page& page = pages_[firstResident_ - 1];
+    page.block = pin(firstResident_ - 1).copy;
+    page.address = reinterpret_cast<uintptr_t>(page.block.data());
+  }
+}
+
+void RowStore::clear() { *this = RowStore(*layout_, *spill_, pageBytes_); }
+
+void RowScatterer::measure(const Batch& batch, Selection selected) {
+  if (rows_.size() < selected.count) {
+    rows_.resize(selected.count);
+    heaps_.resize(selected.count);
+    heapBytes_.resize(selected.count);
+  }
+  if (layout_.stringColumns().empty()) return;
+  std::fill_n(heapBytes_.begin(), selected.count, 0);
+  for (const uint32_t column : layout_.stringColumns()) {
+    const Vector vector = batch.columns[column];
+    for (uint32_t i = 0; i < selected.count; ++i) {
+      const uint32_t row = selected.rows[i];
+      heapBytes_[i] += vector.nulls[row] != 0 ? 0 : heapBytesOf(vector.as<StringRef>()[row]);
+    }
+  }
+}
+
+void RowScatterer::scatter(const Batch& batch, Selection selected) {
+  char* const* rows = rows_.data();
+  char** heaps = heaps_.data();
+  for (size_t column = 0; column < layout_.size(); ++column) {
+    const Vector vector = batch.columns[column];
+    const size_t offset = layout_.offset(column);
+    const size_t nullOffset = layout_.nullOffset(column);
+    const bool isString = layout_.type(column).physical() == Physical::Bytes;
+    withCellOf(layout_.type(column).width(), [&, selected]<typename Cell>(Cell) {
+      uint8_t anyNull = 0;
+      for (uint32_t i = 0; i < selected.count; ++i) {
+        const uint32_t row = selected.rows[i];
+        const uint8_t isNull = vector.nulls[row];
+        Cell cell = isNull != 0 ? Cell{} : vector.as<Cell>()[row];
+        if constexpr (std::is_same_v<Cell, StringRef>) {
+          if (isString) moveToHeap(cell, heaps[i]);
+        }
+        char* target = rows[i];
+        std::memcpy(target + offset, &cell, sizeof cell);
+        target[nullOffset] = static_cast<char>(isNull);
+        anyNull |= isNull;
+      }
+      if (anyNull != 0) sawNull_[column] = true;
+    });
+  }
+}
+
+class StoredRows::PageCursor : public Cursor {
+ public:
+  explicit PageCursor(const StoredRows& source)
+      : source_(source), gatherer_(source.layout_, 0, source.layout_.size()) {}
+
+  void start(size_t morsel) override {
+    const auto [store, page] = source_.pages_[morsel];
+    page_ = store->pin(page);
+    position_ = 0;
+  }
+
+  const Batch* next() override {
+    rows_.resize(std::min(kBatchRows, page_.count - position_));
+    for (const char*& row : rows_) row = page_.rows + position_++ * source_.layout_.width();
+    return rows_.empty() ? nullptr : &gatherer_.gather(rows_.data(), rows_.size());
+  }
+
+ private:
+  const StoredRows& source_;
+  RowGatherer gatherer_;
+  PinnedPage page_;
+  uint32_t position_ = 0;
+  std::vector<const char*> rows_;
+};
+
+StoredRows::StoredRows(const RowLayout& layout, const std::vector<const RowStore*>& stores)
+    : layout_(layout) {
+  for (const RowStore* store : stores) {
+    for (size_t page = 0; page < store->pageCount(); ++page) pages_.emplace_back(store, page);
+    rows_ += static_cast<double>(store->rowCount());
+  }
+}
+
+std::unique_ptr<BatchSource::Cursor> StoredRows::cursor() {
+  return std::make_unique<PageCursor>(*this);
+}
+
+}  // namespace hqlc
