@@ -1,0 +1,82 @@
+#pragma once
+
+#include "runtime/formats/columnar/statistics.h"
+#include "runtime/formats/file_format.h"
+#include "runtime/formats/input_file.h"
+
+// What the readers of Parquet and ORC share. Each column keeps its own place in the file and
+// catches up only when it is asked for rows, so what no selected row touches is never read.
+namespace hqlc {
+
+/// Deeper types in a file are refused, since reading them recurses.
+constexpr int kMaxFileTypeDepth = 200;
+
+/// The rows of a batch, numbered as `ColumnarFile::wantedRows` numbers them.
+struct BatchPlace {
+  uint64_t firstRow = 0;
+  uint32_t rows = 0;
+};
+
+/// One column of one file.
+class ColumnReader {
+ public:
+  virtual ~ColumnReader() = default;
+  virtual void start(size_t split) = 0;
+  /// Within a split, batches come in order, but any may be left out.
+  virtual ColumnData read(BatchPlace batch, Selection rows) = 0;
+};
+
+class ColumnarFile : public DataFile {
+ public:
+  explicit ColumnarFile(std::string path);
+
+  const std::string& path() const { return path_; }
+  /// Unlike an address, never used again for another file.
+  uint64_t id() const { return id_; }
+
+  /// The rows of the split that its statistics do not rule out.
+  virtual RowRanges wantedRows(const InputFile& input, size_t split,
+                               const std::vector<ColumnRange>& ranges) const = 0;
+  /// How many rows of the file precede the one that the split numbers 0.
+  virtual uint64_t rowsBefore(size_t split) const = 0;
+  /// Null if the file lacks the column.
+  virtual std::unique_ptr<ColumnReader> columnReader(const InputFile& input,
+                                                     uint32_t column) const = 0;
+
+ private:
+  std::string path_;
+  uint64_t id_;
+};
+
+/// Reads any ColumnarFile.
+std::unique_ptr<FileReader> makeColumnarReader(const ReadRequest& request, size_t columnCount);
+
+uint64_t newDictionaryId();
+/// Fails unless every code is below `size`.
+void checkCodes(const uint32_t* codes, uint32_t count, uint32_t size);
+
+/// The value of a row that was selected.
+inline Datum datumAt(const ColumnData& column, uint32_t row, size_t width) {
+  if (column.dictionary == nullptr || column.vector.nulls[row] != 0)
+    return column.vector.at(row, width);
+  const size_t code = column.vector.as<uint32_t>()[row];
+  return Datum::load(static_cast<const char*>(column.dictionary->values) + code * width, width);
+}
+
+/// Calls `work` with a value of a type that is `width` bytes wide, to copy cells as that type.
+template <typename Work>
+void withCellType(size_t width, Work&& work) {
+  switch (width) {
+    case 1: return work(uint8_t{});
+    case 4: return work(uint32_t{});
+    case 8: return work(uint64_t{});
+    default: return work(StringRef{});
+  }
+}
+
+/// A table property, or else the setting of that name, as Hive's writers look for their options.
+std::optional<std::string_view> findOption(const FileLayout& layout, std::string_view key);
+/// The same for a count or size, which must be a number and not negative.
+std::optional<uint64_t> findSizeOption(const FileLayout& layout, std::string_view key);
+
+}  // namespace hqlc

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "runtime/formats/orc/stream.h"
+
+// ORC's run-length encodings. Each decoder holds one decoded run and hands it out in pieces.
+namespace hqlc::orc {
+
+class ByteDecoder {
+ public:
+  /// The stream is for the caller to open.
+  Stream& restart();
+  void seek(Positions& positions);
+  void read(uint8_t* out, size_t count);
+  void skip(uint64_t count);
+
+ private:
+  static constexpr size_t kLongestRun = 130;
+  void nextRun();
+
+  Stream stream_;
+  uint32_t next_ = 0;
+  uint32_t size_ = 0;
+  uint8_t run_[kLongestRun];
+};
+
+class BitDecoder {
+ public:
+  Stream& restart();
+  void seek(Positions& positions);
+  /// Writes a byte for each bit, inverted if asked, and gives the number of bits that were set.
+  size_t read(uint8_t* out, size_t count, bool inverted);
+  uint64_t skip(uint64_t count);
+
+ private:
+  ByteDecoder bytes_;
+  uint8_t byte_ = 0;
+  uint32_t bitsLeft_ = 0;
+};
+
+enum class Sign : uint8_t { Unsigned, Signed };
+
+/// Both versions of the encoding of integers.
+class IntegerDecoder {
+ public:
+  Stream& restart(Sign sign, bool isVersion2);
+  void seek(Positions& positions);
+  void skip(uint64_t count);
+
+  template <typename T>
+  void read(T* out, size_t count) {
+    while (count > 0) {
+      if (next_ == size_) nextRun();
+      const size_t step = std::min<size_t>(count, size_ - next_);
+      const uint64_t* from = run_ + next_;
+      for (size_t i = 0; i < step; ++i) out[i] = static_cast<T>(from[i]);
+      next_ += step;
+      out += step;
+      count -= step;
+    }
+  }
+  /// Skips lengths, and gives their total.
+  uint64_t sum(uint64_t count);
+
+ private:
+  static constexpr size_t kLongestRun = 512;
+
+  /// Decodes the next run, unless it has no more than `unwanted` values.
+  void nextRun(uint64_t unwanted = 0);
+  void readVersion1(ByteReader& in);
+  void readShortRepeat(ByteReader& in, uint8_t header);
+  void readDirect(ByteReader& in, uint32_t width, uint64_t unwanted);
+  void readPatchedBase(ByteReader& in, uint32_t width);
+  void readDelta(ByteReader& in, uint32_t width);
+  uint64_t varint(ByteReader& in) const { return isSigned_ ? in.zigzag() : in.varint(); }
+
+  Stream stream_;
+  bool isSigned_ = false;
+  bool isVersion2_ = false;
+  uint32_t next_ = 0;
+  uint32_t size_ = 0;
+  /// With room for what unpacking writes beyond a run.
+  uint64_t run_[kLongestRun + 16];
+};
+
+}  // namespace hqlc::orc
