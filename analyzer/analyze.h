@@ -10,14 +10,8 @@
 
 namespace hqlc {
 
-/// What DDL needs to know of files. Lint may leave either empty.
-struct FileHooks {
-  /// A LOCATION as the catalog keeps it. Without this it is kept as it was written.
-  std::function<std::string(std::string_view path)> resolveLocation;
-  /// The columns of the Avro schema that these properties hold or point to. Without this a table
-  /// that takes its columns from one is opaque.
-  std::function<std::vector<Column>(const Properties& properties)> avroColumns;
-};
+/// Gives the columns that an Avro table has by its schema, which may be in a file.
+using AvroColumns = std::function<std::vector<Column>(const Storage&, const Properties&)>;
 
 struct AnalyzeContext {
   const Catalog& catalog;
@@ -26,7 +20,8 @@ struct AnalyzeContext {
   /// For lint: tables, functions and SerDes that may exist elsewhere, and unset variables, are
   /// opaque and cause no error.
   bool tolerant = false;
-  FileHooks files;
+  /// Without it, a table that takes its columns from an Avro schema is opaque.
+  AvroColumns avroColumns;
 };
 
 /// Binds any statement, changing nothing. Mistakes are added to `diagnostics` and never thrown.
@@ -36,6 +31,8 @@ BoundStatement analyze(const ast::Statement& statement, const AnalyzeContext& co
 /// What one statement of a script leaves for the next.
 struct ScriptState {
   Session session;
+  /// What RESET goes back to.
+  Settings initialSettings;
   Variables variables;
   MemoryCatalog catalog;
   /// As in AnalyzeContext.

@@ -27,7 +27,7 @@ struct BoundDdl {
 
 struct BoundLoad {
   TablePtr table;
-  /// Empty for an unpartitioned table.
+  /// Empty without a PARTITION clause.
   std::vector<std::string> partitionValues;
   /// As it was written.
   std::string path;
@@ -62,6 +62,21 @@ struct BoundExport {
   std::string path;
 };
 
+/// ALTER TABLE's CONCATENATE and COMPACT.
+struct BoundConcatenate {
+  TablePtr table;
+  std::vector<Partition> partitions;
+};
+
+/// UPDATE STATISTICS FOR COLUMN.
+struct BoundColumnStatistics {
+  TablePtr table;
+  std::vector<std::string> partitionValues;
+  std::string column;
+  /// Under the headings of DESCRIBE FORMATTED.
+  Properties statistics;
+};
+
 /// SHOW and DESCRIBE, with what they name. The rest is in the syntax.
 struct BoundShow {
   std::string database;
@@ -83,9 +98,9 @@ struct BoundCommand {};
 
 struct BoundStatement {
   /// A BoundQuery's rows are the result; a BoundWrite is INSERT, UPDATE, DELETE or MERGE.
-  using Node =
-      std::variant<BoundCommand, BoundQuery, BoundWrite, BoundDdl, BoundLoad, BoundTruncate,
-                   BoundAnalyze, BoundRepair, BoundExport, BoundShow, BoundExplain>;
+  using Node = std::variant<BoundCommand, BoundQuery, BoundWrite, BoundDdl, BoundLoad,
+                            BoundTruncate, BoundAnalyze, BoundRepair, BoundExport, BoundConcatenate,
+                            BoundColumnStatistics, BoundShow, BoundExplain>;
 
   template <typename T>
   const T* as() const {

@@ -90,13 +90,6 @@ MemoryCatalog::TableEntry& MemoryCatalog::entryOf(const TablePtr& table) {
   return tables_.try_emplace(keyOf(*table), untouched).first->second;
 }
 
-std::vector<TablePtr> MemoryCatalog::temporaryTables() const {
-  std::vector<TablePtr> tables;
-  tables.reserve(temporaryTables_.size());
-  for (const auto& [key, table] : temporaryTables_) tables.push_back(table);
-  return tables;
-}
-
 std::vector<std::string> MemoryCatalog::databaseNames() const {
   std::set<std::string> names;
   if (base_) {
@@ -174,6 +167,7 @@ std::vector<UserFunction> MemoryCatalog::functions() const {
       merged.try_emplace({each.database, each.name}, each);
     }
   }
+  for (const UserFunction& each : declared_) merged.try_emplace({each.database, each.name}, each);
   std::vector<UserFunction> result;
   for (auto& [key, function] : merged) {
     if (function) result.push_back(std::move(*function));
@@ -184,8 +178,22 @@ std::vector<UserFunction> MemoryCatalog::functions() const {
 std::optional<UserFunction> MemoryCatalog::function(std::string_view database,
                                                     std::string_view name) const {
   const auto found = functions_.find(keyOf(database, name));
-  if (found != functions_.end()) return found->second;
-  return base_ ? base_->function(database, name) : std::nullopt;
+  std::optional<UserFunction> result;
+  if (found != functions_.end()) {
+    result = found->second;
+  } else if (base_) {
+    result = base_->function(database, name);
+  }
+  if (result && result->javaClass.empty()) return result;  // A macro.
+  for (const UserFunction& declared : declared_) {
+    if (!result && declared.name == name && declared.database == database) return declared;
+    if (result && (declared.name == name || declared.javaClass == result->javaClass)) {
+      result->body = declared.body;
+      result->parameters = declared.parameters;
+      break;
+    }
+  }
+  return result;
 }
 
 bool MemoryCatalog::isKnownAbsent(std::string_view database, std::string_view table) const {
@@ -194,17 +202,6 @@ bool MemoryCatalog::isKnownAbsent(std::string_view database, std::string_view ta
   if (completeDatabases_.contains(database) || tables_.contains(keyOf(database, table)))
     return true;
   return base_ != nullptr && base_->isKnownAbsent(database, table);
-}
-
-bool isTemporary(const CatalogChange& change) {
-  return std::visit(Overloaded{
-                        [](const PutTable& put) { return put.table.temporary; },
-                        [](const DropTable& drop) { return drop.table->temporary; },
-                        [](const PutFunction& put) { return put.function.database.empty(); },
-                        [](const DropFunction& drop) { return drop.database.empty(); },
-                        [](const auto&) { return false; },
-                    },
-                    change);
 }
 
 }  // namespace hqlc

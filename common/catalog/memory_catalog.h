@@ -8,7 +8,7 @@
 namespace hqlc {
 
 /// Changes held in memory over a catalog that they never touch: what lint and explain see of a
-/// script's DDL, and a connection's temporary tables, functions and macros.
+/// script's DDL.
 class MemoryCatalog : public Catalog {
  public:
   /// With no base there is only the database `default`, and a name that is not found may exist all
@@ -18,7 +18,9 @@ class MemoryCatalog : public Catalog {
   void apply(const CatalogChange& change);
   /// Notes that the database may hold tables that are not known, as after IF NOT EXISTS in lint.
   void markIncomplete(const std::string& database) { completeDatabases_.erase(database); }
-  std::vector<TablePtr> temporaryTables() const;
+  /// A function that the project declares: it exists with no CREATE FUNCTION, and lends its body to
+  /// any Java function of the same name or class.
+  void declare(UserFunction function) { declared_.push_back(std::move(function)); }
 
   std::vector<std::string> databaseNames() const override;
   std::optional<Database> database(std::string_view name) const override;
@@ -57,9 +59,7 @@ class MemoryCatalog : public Catalog {
   std::map<Key, TableEntry> tables_;
   std::map<Key, TablePtr> temporaryTables_;
   std::map<Key, std::optional<UserFunction>> functions_;
+  std::vector<UserFunction> declared_;
 };
-
-/// Whether the change concerns only what ends with the connection.
-bool isTemporary(const CatalogChange& change);
 
 }  // namespace hqlc

@@ -1,0 +1,205 @@
+#include "analyzer/ddl/table_rules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/catalog/storage_formats.h"
+#include "common/catalog/table_properties.h"
+#include "common/strings.h"
+
+namespace hqlc::ddl {
+namespace {
+
+bool isVirtualColumn(std::string_view name) {
+  return name == "input__file__name" || name == "block__offset__inside__file" ||
+         name == "row__offset__inside__block" || name == "raw__data__size" ||
+         name == "grouping__id" || name == "row__id";
+}
+
+void checkColumn(const Column& column) {
+  if (isVirtualColumn(column.name)) {
+    refuse(10328, column.definedAt, "Invalid column name " + column.name);
+  }
+  if (column.type.isInterval()) {
+    refuseLate(column.definedAt,
+               fmt::format("Column {} cannot have the type {}", column.name, column.type));
+  }
+}
+
+bool hasProperty(const Storage& storage, const Properties& tableProperties, std::string_view key) {
+  return storage.serdeProperties.contains(key) || tableProperties.contains(key);
+}
+
+void checkRegexTable(const Storage& storage, const Properties& tableProperties, Span span) {
+  if (!hasProperty(storage, tableProperties, "input.regex")) {
+    refuseLate(span, "This table does not have serde property \"input.regex\"");
+  }
+  for (const Column& column : storage.columns) {
+    if (!column.type.isNested()) continue;
+    refuseLate(column.definedAt, fmt::format("RegexSerDe doesn't allow column {} with type {}",
+                                             column.name, column.type));
+  }
+}
+
+/// The metastore takes these keys in any case, and keeps them in lower case.
+void lowerKey(Properties& properties, const std::string& key) {
+  for (auto at = properties.begin(); at != properties.end(); ++at) {
+    if (at->first == key || !equalsIgnoreCase(at->first, key)) continue;
+    properties[key] = at->second;
+    properties.erase(at);
+    return;
+  }
+}
+
+void checkBecomesTransactional(const Table& table, Span span) {
+  const std::string name = table.qualifiedName();
+  if (table.kind == TableKind::External) {
+    refuseLate(span, name + " cannot be declared transactional because it's an external table");
+  }
+  if (!isFullAcid(table) || table.opaque) return;
+  if (containerOfInputFormat(table.storage.inputFormat) != Container::Orc) {
+    throw Error(
+        lateRefusal(
+            span, "The table must be stored using an ACID compliant format (such as ORC): " + name)
+            .withHelp("add STORED AS ORC, or set 'transactional_properties'='insert_only'"));
+  }
+  if (!table.storage.sortColumns.empty()) {
+    refuseLate(
+        span,
+        fmt::format("Table {} cannot support full ACID functionality since it is sorted", name));
+  }
+}
+
+void settleTransactional(Table& table, const Table* previous, Span span) {
+  lowerKey(table.properties, "transactional");
+  lowerKey(table.properties, "transactional_properties");
+  const bool wasTransactional = previous != nullptr && isTransactional(*previous);
+  if (!isTransactional(table)) {
+    if (wasTransactional) refuseLate(span, "Cannot convert an ACID table to non-ACID");
+    const auto value = lookup(table.properties, "transactional");
+    if (value && !equalsIgnoreCase(*value, "false") && !value->starts_with('$')) {
+      refuseLate(span, "'transactional' property of TBLPROPERTIES may only have value 'true'");
+    }
+    return;
+  }
+  table.properties["transactional"] = "true";
+  const std::string kind =
+      toLower(table.properties.try_emplace("transactional_properties", "default").first->second);
+  if (kind != "default" && kind != "insert_only") {
+    refuseLate(span, "'transactional_properties' may only be 'default' or 'insert_only'");
+  }
+  if (wasTransactional && isFullAcid(*previous) && !isFullAcid(table)) {
+    refuseLate(span, "Cannot convert a full ACID table to an insert-only one");
+  }
+  checkBecomesTransactional(table, span);
+}
+
+}  // namespace
+
+void checkColumns(const std::vector<Column>& columns, const std::vector<Column>& partitionKeys) {
+  std::set<std::string_view> seen;
+  const auto check = [&](const Column& column) {
+    checkColumn(column);
+    if (seen.insert(column.name).second) return;
+    refuse(10036, column.definedAt, "Duplicate column name: " + column.name);
+  };
+  std::for_each(columns.begin(), columns.end(), check);
+  for (const Column& key : partitionKeys) {
+    if (const auto index = indexOfColumn(columns, key.name)) {
+      // Point at whichever of the two the statement wrote last.
+      const Span column = columns[*index].definedAt;
+      const bool keyIsLater = key.definedAt && key.definedAt.begin > column.begin;
+      throw Error(refusal(10035, keyIsLater ? key.definedAt : column,
+                          "Column repeated in partitioning columns", "partition-column-repeated")
+                      .withHelp(fmt::format("a partition key is a column already; leave '{}' out "
+                                            "of the column list",
+                                            key.name)));
+    }
+    if (key.type.isNested()) {
+      refuse(10126, key.definedAt,
+             fmt::format("Partition column must be of primitive type. Found {} of type: {}",
+                         key.name, key.type));
+    }
+    check(key);
+  }
+}
+
+void applyBucketing(const ast::Bucketing& bucketing, Storage& storage) {
+  if (bucketing.buckets <= 0 || bucketing.buckets > INT32_MAX) {
+    refuse(10037, bucketing.span, "Bucket number should be bigger than zero");
+  }
+  storage.bucketCount = static_cast<int>(bucketing.buckets);
+  if (bucketing.columns.empty()) return;
+
+  storage.bucketColumns.clear();
+  storage.sortColumns.clear();
+  for (const ast::Name& name : bucketing.columns) {
+    requireColumn(storage.columns, name);
+    storage.bucketColumns.push_back(name.lower);
+  }
+  for (const ast::SortColumn& key : bucketing.sortedBy) {
+    requireColumn(storage.columns, key.name);
+    if (key.nulls == (key.descending ? ast::NullOrder::First : ast::NullOrder::Last)) {
+      refuse(0, key.name.span, "SORTED BY takes neither ASC NULLS LAST nor DESC NULLS FIRST");
+    }
+    storage.sortColumns.push_back({key.name.lower, key.descending});
+  }
+}
+
+void applySkew(const ast::Skew& skew, Storage& storage, const Context& context) {
+  Skew result{.storedAsDirectories = skew.storedAsDirectories};
+  for (const ast::Name& name : skew.columns) {
+    if (!indexOfColumn(storage.columns, name.lower)) {
+      refuse(10203, name.span, "Invalid skewed column name: " + name.text, "unresolved-column");
+    }
+    if (std::find(result.columns.begin(), result.columns.end(), name.lower) !=
+        result.columns.end()) {
+      refuse(10202, name.span, "Duplicate skewed column name: " + name.text);
+    }
+    result.columns.push_back(name.lower);
+  }
+  for (const ast::ExprList& row : skew.values) {
+    if (row.size() != result.columns.size()) {
+      refuse(
+          10206, skew.span,
+          "The number of skewed column names and the number of skewed column values are different");
+    }
+    std::vector<std::string>& values = result.values.emplace_back();
+    for (const ast::ExprPtr& value : row) values.push_back(constantText(*value, context));
+  }
+  storage.skew = std::move(result);
+}
+
+bool hasAvroSchema(const Storage& storage, const Properties& tableProperties) {
+  return serdeKindOf(storage.serde) == SerdeKind::Avro &&
+         (hasProperty(storage, tableProperties, "avro.schema.literal") ||
+          hasProperty(storage, tableProperties, "avro.schema.url"));
+}
+
+bool adoptSerdeColumns(Storage& storage, const Properties& tableProperties, Span span,
+                       const Context& context) {
+  switch (serdeKindOf(storage.serde)) {
+    case SerdeKind::Csv:
+      for (Column& column : storage.columns) column.type = TypeKind::String;
+      return true;
+    case SerdeKind::Regex: checkRegexTable(storage, tableProperties, span); return true;
+    case SerdeKind::Avro:
+      if (!context.avroColumns) return !hasAvroSchema(storage, tableProperties);
+      storage.columns = context.avroColumns(storage, tableProperties);
+      return true;
+    default: return !storage.columns.empty();
+  }
+}
+
+void settleKind(Table& table, const Table* previous, Span span) {
+  if (table.kind == TableKind::View) return;
+  if (table.kind != TableKind::MaterializedView) {
+    const bool isExternal = isPropertyTrue(table.properties, "EXTERNAL");
+    table.kind = isExternal ? TableKind::External : TableKind::Managed;
+  }
+  settleTransactional(table, previous, span);
+}
+
+}  // namespace hqlc::ddl

@@ -1,0 +1,22 @@
+#include "common/catalog/table_properties.h"
+
+#include "common/strings.h"
+
+namespace hqlc {
+
+bool isPropertyTrue(const Properties& properties, std::string_view key) {
+  return equalsIgnoreCase(lookup(properties, key).value_or(""), "true");
+}
+
+bool isTransactional(const Table& table) {
+  return isPropertyTrue(table.properties, "transactional");
+}
+
+bool isFullAcid(const Table& table) {
+  const std::string_view kind = lookup(table.properties, "transactional_properties").value_or("");
+  return isTransactional(table) && !equalsIgnoreCase(kind, "insert_only");
+}
+
+bool isNonNative(const Table& table) { return table.properties.contains(kStorageHandlerKey); }
+
+}  // namespace hqlc

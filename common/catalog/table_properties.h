@@ -1,0 +1,23 @@
+#pragma once
+
+#include "common/catalog/records.h"
+
+// The table properties that change what a table is.
+namespace hqlc {
+
+constexpr std::string_view kStorageHandlerKey = "storage_handler";
+/// Hive keeps these two beside a table's properties. Listings leave out keys with this prefix.
+constexpr std::string_view kPrivateKeyPrefix = "hqlc.";
+constexpr std::string_view kRewriteEnabledKey = "hqlc.rewrite.enabled";
+/// The materialized views that have read the table, as `db.name,db.name`.
+constexpr std::string_view kMaterializedViewsKey = "hqlc.materialized.views";
+
+/// Whether the value is "true" in any case.
+bool isPropertyTrue(const Properties& properties, std::string_view key);
+bool isTransactional(const Table& table);
+/// Transactional and not insert-only, so that it takes UPDATE, DELETE and MERGE.
+bool isFullAcid(const Table& table);
+/// Made with STORED BY.
+bool isNonNative(const Table& table);
+
+}  // namespace hqlc
