@@ -18,4 +18,7 @@ std::optional<Type> comparisonType(const Type& a, const Type& b);
 /// For the columns of UNION, INTERSECT and EXCEPT.
 std::optional<Type> unionType(const Type& a, const Type& b);
 
+/// The decimal that holds every value of an integer type; a decimal is its own.
+Type asDecimal(const Type& type);
+
 }  // namespace hqlc

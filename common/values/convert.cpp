@@ -161,7 +161,7 @@ Converter toDecimal(const Type& from, const Type& to) {
 }
 
 Converter toString(const Type& from) {
-  if (from.physical() == Physical::Bytes) return unchanged;
+  if (from.isText() || from.is(TypeKind::Binary)) return unchanged;
   if (from.is(TypeKind::Boolean))
     return [](const Datum& value, Arena&) {
       return Datum::ofBytes(value.as<bool>() ? "TRUE" : "FALSE");
@@ -325,7 +325,7 @@ Converter findConverter(const Type& from, const Type& to) {
   using enum TypeKind;
   if (from == to) return unchanged;
   if (from.is(Null) || from.is(Opaque) || to.is(Opaque)) return alwaysNull;
-  if (from.isNested() || to.isNested()) return betweenNested(from, to);
+  if (to.isNested()) return betweenNested(from, to);
   if (from.is(Date) && (to.isNumeric() || to.is(Boolean))) return alwaysNull;
   switch (to.kind()) {
     case Boolean: return toBoolean(from);

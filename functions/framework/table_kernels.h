@@ -1,0 +1,53 @@
+#pragma once
+
+#include "functions/framework/kernels.h"
+
+namespace hqlc::functions {
+
+/// `count(arguments)` says how many rows an input gives, and `fill(arguments, index, row, state)`
+/// makes one of them.
+template <typename State, typename Count, typename Fill>
+class CountedKernel final : public TableKernel {
+ public:
+  CountedKernel(Count count, Fill fill) : count_(std::move(count)), fill_(std::move(fill)) {}
+
+  void start(const Datum* arguments, Arena&) override {
+    arguments_ = arguments;
+    next_ = 0;
+    end_ = count_(arguments);
+  }
+  bool next(Datum* row, Arena& arena) override {
+    if (next_ >= end_) return false;
+    state_.arena = &arena;
+    fill_(arguments_, next_++, row, state_);
+    return true;
+  }
+
+ private:
+  Count count_;
+  Fill fill_;
+  State state_;
+  const Datum* arguments_ = nullptr;
+  int64_t next_ = 0;
+  int64_t end_ = 0;
+};
+
+template <typename State = Scratch, typename Count, typename Fill>
+BoundFunction bindTable(std::vector<Type> parameters, std::vector<Field> columns, Count count,
+                        Fill fill) {
+  BoundFunction function = bindSignature(std::move(parameters), Type::structOf(std::move(columns)));
+  function.makeTable = [count, fill] {
+    return std::unique_ptr<TableKernel>(new CountedKernel<State, Count, Fill>(count, fill));
+  };
+  return seeingNulls(std::move(function));
+}
+
+/// Columns named by a prefix and their number from 0.
+inline std::vector<Field> numberedColumns(std::string_view prefix, const std::vector<Type>& types) {
+  std::vector<Field> columns;
+  for (const Type& type : types)
+    columns.push_back({std::string(prefix) + std::to_string(columns.size()), type});
+  return columns;
+}
+
+}  // namespace hqlc::functions

@@ -1,0 +1,104 @@
+#include "functions/registry.h"
+
+#include <algorithm>
+
+#include "common/diagnostic.h"
+#include "functions/framework/definitions.h"
+
+namespace hqlc {
+namespace functions {
+
+extern const FunctionTable kArithmeticFunctions, kLogicFunctions, kLikeFunctions,
+    kIntervalFunctions, kConstructorFunctions, kCollectionFunctions, kMiscFunctions,
+    kBasicAggregateFunctions, kWindowFunctions, kGeneratorFunctions;
+
+namespace {
+
+constexpr std::pair<std::string_view, const FunctionTable*> kTables[] = {
+    {"Operators", &kArithmeticFunctions},
+    {"Operators", &kLogicFunctions},
+    {"Patterns", &kLikeFunctions},
+    {"Dates and times", &kIntervalFunctions},
+    {"Arrays, maps, structs and unions", &kConstructorFunctions},
+    {"Arrays, maps, structs and unions", &kCollectionFunctions},
+    {"Other scalar functions", &kMiscFunctions},
+    {"Aggregates", &kBasicAggregateFunctions},
+    {"Window functions", &kWindowFunctions},
+    {"Table functions", &kGeneratorFunctions},
+};
+
+constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
+    {"!", "not"},
+    {"!=", "<>"},
+    {"==", "="},
+    {"ceiling", "ceil"},
+    {"char_length", "character_length"},
+    {"dayofmonth", "day"},
+    {"index", "[]"},
+    {"java_method", "reflect"},
+    {"lcase", "lower"},
+    {"mod", "%"},
+    {"power", "pow"},
+    {"regexp", "rlike"},
+    {"sha", "sha1"},
+    {"std", "stddev_pop"},
+    {"stddev", "stddev_pop"},
+    {"substring", "substr"},
+    {"ucase", "upper"},
+    {"variance", "var_pop"},
+    {"when", "case"},
+    {"xpath_number", "xpath_double"},
+};
+
+}  // namespace
+}  // namespace functions
+
+const FunctionDef* findFunction(std::string_view name) {
+  for (const auto& [alias, target] : functions::kAliases)
+    if (name == alias) name = target;
+  for (const auto& [title, table] : functions::kTables) {
+    for (const FunctionDef& definition : *table)
+      if (definition.name == name) return &definition;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> functionNames() {
+  std::vector<std::string> names;
+  for (const auto& [alias, target] : functions::kAliases) names.emplace_back(alias);
+  for (const auto& [title, table] : functions::kTables)
+    for (const FunctionDef& definition : *table) names.emplace_back(definition.name);
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+std::vector<FunctionFamily> functionFamilies() {
+  std::vector<FunctionFamily> families;
+  for (const auto& [title, table] : functions::kTables) families.push_back({title, *table});
+  return families;
+}
+
+std::vector<std::string_view> aliasesOf(std::string_view name) {
+  std::vector<std::string_view> aliases;
+  for (const auto& [alias, target] : functions::kAliases)
+    if (target == name) aliases.push_back(alias);
+  return aliases;
+}
+
+FunctionPtr resolveFunction(const FunctionDef& definition, const CallSite& call) {
+  if (definition.resolve == nullptr)
+    reject(0, "'{}' is written as {}", call.name, definition.usage);
+  try {
+    auto function = std::make_shared<BoundFunction>(definition.resolve(call));
+    function->definition = &definition;
+    return function;
+  } catch (Error& error) {
+    // Hive numbers the errors of scalar functions only.
+    if (definition.kind != FunctionKind::Scalar) error.diagnostic.code = 0;
+    if (error.diagnostic.help.empty())
+      error.diagnostic.help = "usage: " + std::string(definition.usage);
+    throw;
+  }
+}
+
+}  // namespace hqlc
