@@ -130,7 +130,20 @@ class CommandParser {
     return text;
   }
 
+  /// `SET TIME ZONE name` is another way to write a setting.
+  std::optional<ast::Set> timeZone() const {
+    const size_t time = endOfSpace(text_, rest_);
+    const size_t zone = endOfSpace(text_, endOfWord(text_, time));
+    if (!equalsIgnoreCase(wordAt(text_, time), "time") ||
+        !equalsIgnoreCase(wordAt(text_, zone), "zone"))
+      return std::nullopt;
+    const size_t end = endOfWord(text_, zone);
+    return ast::Set{{statement_.map.span(time, end), "hive.local.time.zone", true},
+                    required(part(end, text_.size()), "a time zone")};
+  }
+
   ast::Set set() const {
+    if (std::optional<ast::Set> zone = timeZone()) return *zone;
     const size_t equals = std::min(text_.find('=', rest_), text_.size());
     refuseFullWidth(text_.substr(0, equals), statement_.map, statement_.tolerant);
     ast::Set set{.key = part(rest_, equals)};

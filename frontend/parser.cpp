@@ -12,6 +12,7 @@ using namespace syntax;
 /// Runs `build`, which calls a start rule of the parser and then the builder.
 template <typename Build>
 auto parse(const TokenizedText& source, Build build) {
+  RuleArena arena;
   TokenBuffer tokens(source.tokens);
   HiveParser parser(&tokens);
   parser.getInterpreter<antlr4::atn::ParserATNSimulator>()->setPredictionMode(
@@ -23,13 +24,11 @@ auto parse(const TokenizedText& source, Build build) {
 /// A placeholder may stand for any words at all, so a failure beside one proves nothing.
 bool mayBeHiddenByTemplate(const Failure& failure) {
   if (!failure.source.tolerant) return false;
-  const auto isWholePlaceholder = [&](const Token& token) {
-    const std::string_view text = failure.source.textOf(token);
-    return token.is(tok::OPAQUE) && (text.front() == '$' || text.front() == '{');
-  };
-  return isWholePlaceholder(failure.token()) || isWholePlaceholder(failure.token(-1)) ||
-         (isWholePlaceholder(failure.token(-2)) && isName(failure.token(-1).kind)) ||
-         failure.source.text.find("{%") != std::string_view::npos;
+  const TokenizedText& source = failure.source;
+  return source.startsWithPlaceholder(failure.token()) ||
+         source.startsWithPlaceholder(failure.token(-1)) ||
+         (source.startsWithPlaceholder(failure.token(-2)) && isName(failure.token(-1).kind)) ||
+         source.text.find("{%") != std::string_view::npos;
 }
 
 /// Drops what renders to nothing before a statement, such as dbt's `{{ config(...) }}`.

@@ -56,6 +56,8 @@ std::vector<std::string> alternatives(const Failure& failure) {
   if (failure.expects(MSCK) && !name) return {"a statement"};
   if (expression) return {"an expression"};
   if (type) return {"a type"};
+  if (failure.expects(POOL) && !name)
+    return {"TABLE", "VIEW", "DATABASE", "another kind of object"};
   std::vector<Kind> kinds;
   for (const Kind kind : failure.expected) {
     const bool isSummedUp = (name && isName(kind)) || (afterOperand && isOperator({kind}));
@@ -74,7 +76,7 @@ std::vector<std::string> alternatives(const Failure& failure) {
     words.insert(words.begin() + std::min<ptrdiff_t>(2, std::ssize(words)), "an alias");
   if (words.size() > kMostAlternatives) {
     words.resize(kMostAlternatives - 1);
-    words.emplace_back("another clause");
+    words.emplace_back("another keyword");
   }
   if (failure.expects(END_OF_TEXT)) words.push_back(describe(END_OF_TEXT));
   return words;

@@ -92,7 +92,8 @@ std::string reservedWord(const Failure& f) {
     return fmt::format("{} is a reserved word: as a name, write `{}`", spellingOf(word.kind),
                        f.source.textOf(word));
   };
-  if (isReservedWord(f.token()) && f.expects(NAME) && !startsClause(f.token()))
+  if (isReservedWord(f.token()) && f.expects(NAME) && !startsClause(f.token()) &&
+      !f.token().is(AS, ON, JOIN, SELECT, INSERT, BY))
     return advice(f.token());
   if (f.token(-1).is(DATE, TIMESTAMP, INTERVAL, IF, ARRAY, MAP, FLOOR, END) && f.expects(OPEN) &&
       !f.expects(NAME))

@@ -9,6 +9,8 @@
 
 namespace hqlc::syntax {
 
+constexpr size_t kMaxTreeHeight = 12000;
+
 using P = HiveParser;
 using Rule = antlr4::ParserRuleContext;
 

@@ -9,7 +9,6 @@
 namespace hqlc::syntax {
 namespace {
 
-constexpr size_t kMaxTreeHeight = 12000;
 constexpr int kMaxCharLength = 255;
 constexpr int kMaxVarcharLength = 65535;
 
@@ -158,7 +157,7 @@ Type Builder::type(P::DataTypeContext* ctx) {
     default: break;
   }
   std::vector<Field> fields;
-  for (size_t i = 0; i < parts.size(); ++i) fields.push_back({name(ctx->names[i]).lower, parts[i]});
+  for (size_t i = 0; i < parts.size(); ++i) fields.push_back({name(ctx->names[i]).text, parts[i]});
   return Type::structOf(std::move(fields));
 }
 

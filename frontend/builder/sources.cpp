@@ -67,6 +67,10 @@ ast::JoinStep Builder::joinStep(P::JoinStepContext* ctx) {
 ast::SourcePtr Builder::source(P::SourceContext* ctx) {
   ast::SourcePtr source =
       ctx->nested ? from(ctx->nested) : std::make_unique<ast::Source>(span(ctx), sourceNode(ctx));
+  // In `FROM t ${filter}` the variable is more likely a clause than an alias.
+  if (ctx->table && ctx->alias && source_.startsWithPlaceholder(tokenOf(ctx->alias->start))) {
+    throw UnexpectedToken{ctx->alias->start->getTokenIndex()};
+  }
   if (ctx->alias) source->alias = name(ctx->alias);
   for (P::LateralViewContext* view : ctx->views) source->lateralViews.push_back(lateralView(view));
   return source;

@@ -3,9 +3,6 @@
 
 namespace hqlc::syntax {
 
-// In levels of the tree, of which a statement may have 12,000.
-constexpr size_t kCostOfBuildingTwice = 3000;
-
 ast::Window Builder::window(P::WindowSpecContext* ctx) {
   ast::Window window = partitioning(ctx->keys);
   window.span = span(ctx);
@@ -31,7 +28,7 @@ ast::Window Builder::partitioning(P::PartitioningContext* ctx) {
   if (ctx->sort) window.orderBy = sortKeys(ctx->sort, ctx->sort->keys);
   if (ctx->cluster) {
     // The keys are built twice, so windows nested in them would double the work at each level.
-    const Deeper deeper(*this, kCostOfBuildingTwice, ctx);
+    const Deeper deeper(*this, kMaxTreeHeight / 4, ctx);
     window.partitionBy = distributionKeys(ctx->cluster, ctx->cluster->keys);
     window.orderBy.span = window.partitionBy.span;
     for (ast::ExprPtr& key : distributionKeys(ctx->cluster, ctx->cluster->keys).items) {

@@ -8,6 +8,7 @@ parser grammar HiveParser;
 options {
     tokenVocab = HiveTokens;
     superClass = ParserBase;
+    contextSuperClass = RuleBase;
 }
 
 import HiveExpression, HiveQuery, HiveDdl;
@@ -49,8 +50,8 @@ statement
     | SHOW (body=showStatement | other=administrativeShow)                      # show
     | (DESCRIBE | DESC) body=describeStatement                                  # describe
     | USE database=identifier                                                   # use
-    | TRUNCATE TABLE? table=qualifiedName partition=partitionSpec?
-      (columnsKeyword=COLUMNS columns=identifiers)?                             # truncate
+    | TRUNCATE TABLE table=qualifiedName partition=partitionSpec?
+      (COLUMNS columns=identifiers)?                                            # truncate
     | ANALYZE TABLE table=qualifiedName partition=partitionSpec?
       ( COMPUTE STATISTICS
         (noScan=NOSCAN | forColumns=FOR COLUMNS (columns+=identifier (',' columns+=identifier)*)?)?

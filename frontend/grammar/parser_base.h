@@ -2,6 +2,7 @@
 
 #include <antlr4-runtime.h>
 
+#include <memory_resource>
 #include <vector>
 
 #include "frontend/lexer/token.h"
@@ -76,6 +77,27 @@ class TokenBuffer final : public antlr4::TokenStream {
  private:
   std::vector<ParserToken> tokens_;
   size_t index_ = 0;
+};
+
+/// Holds the rule contexts of one parse on this thread. It must outlive the parser.
+class RuleArena {
+ public:
+  RuleArena() { current_ = &memory_; }
+  static void* allocate(size_t size) { return current_->allocate(size, alignof(void*)); }
+
+ private:
+  static inline thread_local std::pmr::monotonic_buffer_resource* current_ = nullptr;
+
+  alignas(void*) std::byte firstBlock_[64 * 1024];
+  std::pmr::monotonic_buffer_resource memory_{firstBlock_, sizeof firstBlock_};
+};
+
+class RuleBase : public antlr4::ParserRuleContext {
+ public:
+  using ParserRuleContext::ParserRuleContext;
+
+  static void* operator new(size_t size) { return RuleArena::allocate(size); }
+  static void operator delete(void*) {}
 };
 
 /// Thrown at the first token that the grammar cannot take.

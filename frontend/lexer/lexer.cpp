@@ -11,6 +11,9 @@ namespace {
 
 using namespace tok;
 
+// A token costs up to 400 bytes while its statement is parsed.
+constexpr size_t kMaxTokens = 2'000'000;
+
 size_t endOfDigits(std::string_view text, size_t at) {
   while (isDigit(charAt(text, at))) ++at;
   return at;
@@ -38,6 +41,10 @@ class Lexer {
   void run() {
     out_.tokens.reserve(std::min<size_t>(text_.size() / 3 + 2, 4096));
     while ((at_ = endOfSpace(text_, at_)) < text_.size()) {
+      if (out_.tokens.size() == kMaxTokens) {
+        fail(at_ + 1, fmt::format("the statement has more than {} words and symbols", kMaxTokens),
+             "put long lists of values in a file, and read it as a table");
+      }
       const char c = text_[at_];
       if (isLetter(c)) {
         word();

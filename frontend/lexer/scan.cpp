@@ -1,7 +1,8 @@
 #include "frontend/lexer/scan.h"
 
 #include <algorithm>
-#include <bit>
+
+#include "common/values/utf8.h"
 
 namespace hqlc::syntax {
 namespace {
@@ -97,20 +98,14 @@ bool hasPlaceholder(std::string_view text) {
 }
 
 CodePoint decodeAt(std::string_view text, size_t at) {
-  const auto lead = static_cast<uint8_t>(text[at]);
-  const uint32_t length = std::countl_one(lead);
-  if (length == 0) return {lead, 1};
-  if (length == 1 || length > 4) return {};
-  char32_t value = lead & (0x7F >> length);
-  for (size_t i = 1; i < length; ++i) {
-    const char next = charAt(text, at + i);
-    if ((next & 0xC0) != 0x80) return {};
-    value = value << 6 | (next & 0x3F);
-  }
-  constexpr char32_t kSmallest[] = {0x80, 0x800, 0x10000};
+  size_t end = at;
+  const char32_t value = readCharacter(text, end);
+  // Malformed and overlong bytes do not come back the same.
+  std::string encoded;
+  appendCharacter(encoded, value);
   const bool surrogate = value >= 0xD800 && value <= 0xDFFF;
-  if (value < kSmallest[length - 2] || value > 0x10FFFF || surrogate) return {};
-  return {value, length};
+  if (encoded != text.substr(at, end - at) || value > 0x10FFFF || surrogate) return {};
+  return {value, static_cast<uint32_t>(end - at)};
 }
 
 }  // namespace hqlc::syntax

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdint>
 
+#include "common/values/utf8.h"
 #include "frontend/lexer/scan.h"
 
 namespace hqlc::syntax {
@@ -22,23 +23,16 @@ std::optional<uint32_t> unicodeEscapeAt(std::string_view text, size_t at) {
   return text.substr(at).starts_with("\\u") ? digitsAt(text, at + 2, 4, 16) : std::nullopt;
 }
 
-void appendUtf8(std::string& out, uint32_t c) {
-  const int continuations = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
-  constexpr uint32_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(kLeads[continuations] | c >> (6 * continuations));
-  for (int i = continuations - 1; i >= 0; --i)
-    out += static_cast<char>(0x80 | (c >> (6 * i) & 0x3F));
-}
-
 /// Appends what the escape at `at` stands for, and gives its length.
 size_t appendEscape(std::string& out, std::string_view text, size_t at) {
   if (const auto unit = unicodeEscapeAt(text, at)) {
     const auto low = unicodeEscapeAt(text, at + 6);
     if (*unit >> 10 == 0x36 && low && *low >> 10 == 0x37) {
-      appendUtf8(out, 0x10000 + ((*unit & 0x3FF) << 10 | (*low & 0x3FF)));
+      appendCharacter(out, 0x10000 + ((*unit & 0x3FF) << 10 | (*low & 0x3FF)));
       return 12;
     }
-    appendUtf8(out, *unit >> 11 == 0x1B ? '?' : *unit);  // As Java encodes half a surrogate pair.
+    appendCharacter(out,
+                    *unit >> 11 == 0x1B ? '?' : *unit);  // As Java encodes half a surrogate pair.
     return 6;
   }
   if (const auto octal = digitsAt(text, at + 1, 3, 8); octal && *octal < 0x80) {

@@ -61,6 +61,9 @@ struct TokenizedText {
   std::string_view textOf(const Token& token) const {
     return text.substr(token.begin, token.end - token.begin);
   }
+  bool startsWithPlaceholder(const Token& token) const {
+    return token.is(tok::OPAQUE) && (text[token.begin] == '$' || text[token.begin] == '{');
+  }
   Span spanOf(const Token& token) const { return map.span(token.begin, token.end); }
   Span spanOf(const Token& first, const Token& last) const {
     return map.span(first.begin, last.end);

@@ -93,6 +93,11 @@ TEST_CASE("long chains are flat, and deep nesting is refused") {
   }
 }
 
+TEST_CASE("a statement of too many tokens is refused") {
+  CHECK(Parsed("SELECT 1" + repeated(",1", 1'000'000)).firstError() ==
+        "the statement has more than 2000000 words and symbols");
+}
+
 TEST_CASE("a keyword is a name unless it is reserved") {
   for (const std::string& word : allKeywords()) {
     INFO(word);
