@@ -100,7 +100,7 @@ BoundStatement analyze(const ast::Statement& statement, const AnalyzeContext& co
   Diagnostics own;
   const ddl::Context bindContext{
       {context.catalog, context.session, context.constants, bound.columns, own, context.tolerant},
-      context.avroColumns};
+      context.localPath};
   try {
     bound.node = bindNode(statement, context, bindContext);
   } catch (const ddl::Abandoned&) {

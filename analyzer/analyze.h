@@ -10,9 +10,6 @@
 
 namespace hqlc {
 
-/// Gives the columns that an Avro table has by its schema, which may be in a file.
-using AvroColumns = std::function<std::vector<Column>(const Storage&, const Properties&)>;
-
 struct AnalyzeContext {
   const Catalog& catalog;
   const Session& session;
@@ -20,8 +17,8 @@ struct AnalyzeContext {
   /// For lint: tables, functions and SerDes that may exist elsewhere, and unset variables, are
   /// opaque and cause no error.
   bool tolerant = false;
-  /// Without it, a table that takes its columns from an Avro schema is opaque.
-  AvroColumns avroColumns;
+  /// Where the file at a URI is. Without it, a table with an avro.schema.url is opaque.
+  std::function<std::string(std::string_view uri)> localPath;
 };
 
 /// Binds any statement, changing nothing. Mistakes are added to `diagnostics` and never thrown.

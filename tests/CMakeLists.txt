@@ -34,3 +34,5 @@ if(HQLC_FUZZ)
   target_link_libraries(format_fuzzer PRIVATE hqlc_runtime)
   target_link_options(format_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
+
+add_test(NAME sql COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sql/run.py --hqlc $<TARGET_FILE:hqlc>)

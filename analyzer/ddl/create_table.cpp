@@ -171,7 +171,7 @@ void finishDefinition(const ast::CreateTable& create, Table& table, const Contex
   }
   if (!adoptSerdeColumns(table.storage, table.properties, span, context)) {
     if (!context.tolerant)
-      refuseLate(span, "List the table's columns: hqlc cannot ask a Java SerDe for them");
+      refuseLate(span, "The table has no columns: list them, or for Avro give a schema");
     table.opaque = true;
   }
   if (!table.opaque) {

@@ -127,6 +127,11 @@ size_t requireColumn(const std::vector<Column>& columns, const ast::Name& name) 
   throw Error(std::move(error));
 }
 
+bool hasPlaceholder(std::string_view text) {
+  return text.find('$') != std::string_view::npos || text.find("{{") != std::string_view::npos ||
+         text.find("{%") != std::string_view::npos;
+}
+
 std::string constantText(const ast::Expr& constant, const Context& context) {
   if (const auto* literal = constant.as<ast::Literal>()) return literal->text;
   const std::optional<Value> value = bindConstant(constant, context);

@@ -7,7 +7,7 @@
 namespace hqlc::ddl {
 
 struct Context : BindContext {
-  const AvroColumns& avroColumns;
+  const decltype(AnalyzeContext::localPath)& localPath;
 
   const Settings& settings() const { return session.settings; }
 };
@@ -47,6 +47,8 @@ void putProperties(const ast::Clause<ast::Property>& written, Properties& proper
 std::optional<size_t> indexOfColumn(const std::vector<Column>& columns, std::string_view name);
 /// Refuses a name that is not among the columns, with error 10002.
 size_t requireColumn(const std::vector<Column>& columns, const ast::Name& name);
+/// Whether the text may hold an unset variable or a template.
+bool hasPlaceholder(std::string_view text);
 /// The constant as Hive writes it into the metastore.
 std::string constantText(const ast::Expr& constant, const Context& context);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/catalog/avro_schema.h"
 #include "common/catalog/storage_formats.h"
 #include "common/catalog/table_properties.h"
 #include "common/strings.h"
@@ -41,6 +42,27 @@ void checkRegexTable(const Storage& storage, const Properties& tableProperties, 
     refuseLate(column.definedAt, fmt::format("RegexSerDe doesn't allow column {} with type {}",
                                              column.name, column.type));
   }
+}
+
+bool adoptAvroColumns(Storage& storage, Properties properties, const Context& context) {
+  properties.insert(storage.serdeProperties.begin(), storage.serdeProperties.end());
+  const std::string_view literal = lookup(properties, "avro.schema.literal").value_or("");
+  const bool needsFile = literal.empty() && properties.contains("avro.schema.url");
+  if (needsFile ? !context.localPath : context.tolerant && hasPlaceholder(literal)) return false;
+  if (std::vector<Column> declared = avroColumns(properties, context.localPath);
+      !declared.empty()) {
+    storage.columns = std::move(declared);
+    return true;
+  }
+  const auto isOpaque = [](const Column& column) { return column.type.is(TypeKind::Opaque); };
+  if (storage.columns.empty() ||
+      std::any_of(storage.columns.begin(), storage.columns.end(), isOpaque))
+    return false;
+  // Columns come back as Avro has them: TINYINT as INT, for one.
+  const AvroSchemaPtr schema = parseAvroSchema(avroSchemaOfColumns(storage.columns));
+  for (size_t i = 0; i < storage.columns.size(); ++i)
+    storage.columns[i].type = schema->type.fields()[i].type;
+  return true;
 }
 
 /// The metastore takes these keys in any case, and keeps them in lower case.
@@ -185,10 +207,7 @@ bool adoptSerdeColumns(Storage& storage, const Properties& tableProperties, Span
       for (Column& column : storage.columns) column.type = TypeKind::String;
       return true;
     case SerdeKind::Regex: checkRegexTable(storage, tableProperties, span); return true;
-    case SerdeKind::Avro:
-      if (!context.avroColumns) return !hasAvroSchema(storage, tableProperties);
-      storage.columns = context.avroColumns(storage, tableProperties);
-      return true;
+    case SerdeKind::Avro: return adoptAvroColumns(storage, tableProperties, context);
     default: return !storage.columns.empty();
   }
 }

@@ -60,12 +60,6 @@ void splitPartitionKeys(const ast::Clause<ast::Name>& keys, Table& view) {
   columns.resize(columns.size() - keys.size());
 }
 
-/// Text that holds an unset variable or a template would not parse again.
-bool hasPlaceholder(std::string_view text) {
-  return text.find('$') != std::string_view::npos || text.find("{{") != std::string_view::npos ||
-         text.find("{%") != std::string_view::npos;
-}
-
 BoundQuery define(Table& view, const ast::StoredQuery& definition,
                   const ast::Clause<ast::ColumnDef>& names, const Context& context) {
   BoundQuery query = bindDefiningQuery(*definition.query, context);

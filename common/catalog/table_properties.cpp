@@ -19,4 +19,10 @@ bool isFullAcid(const Table& table) {
 
 bool isNonNative(const Table& table) { return table.properties.contains(kStorageHandlerKey); }
 
+std::string_view tableTypeName(TableKind kind) {
+  constexpr std::string_view kNames[] = {"MANAGED_TABLE", "EXTERNAL_TABLE", "VIRTUAL_VIEW",
+                                         "MATERIALIZED_VIEW"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
 }  // namespace hqlc

@@ -6,8 +6,7 @@
 namespace hqlc {
 
 constexpr std::string_view kStorageHandlerKey = "storage_handler";
-/// Hive keeps these two beside a table's properties. Listings leave out keys with this prefix.
-constexpr std::string_view kPrivateKeyPrefix = "hqlc.";
+/// Hive keeps these two beside a table's properties, so listings leave them out.
 constexpr std::string_view kRewriteEnabledKey = "hqlc.rewrite.enabled";
 /// The materialized views that have read the table, as `db.name,db.name`.
 constexpr std::string_view kMaterializedViewsKey = "hqlc.materialized.views";
@@ -19,5 +18,7 @@ bool isTransactional(const Table& table);
 bool isFullAcid(const Table& table);
 /// Made with STORED BY.
 bool isNonNative(const Table& table);
+/// The metastore's name, such as "MANAGED_TABLE".
+std::string_view tableTypeName(TableKind kind);
 
 }  // namespace hqlc

@@ -1,0 +1,58 @@
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session_options.h"
+
+namespace hqlc::cli {
+namespace {
+
+std::vector<Option> withRunOptions(std::vector<Option> own) {
+  own.push_back({"-S,--silent", "", "Print only rows, errors and warnings about data"});
+  own.push_back({"-v,--verbose", "", "Print each statement before it runs"});
+  return withSessionOptions(std::move(own));
+}
+
+int runAll(const Arguments& arguments, const std::vector<Script>& scripts) {
+  Connection connection(connectionOptionsOf(arguments));
+  Console console(connection.session(), {arguments.has("--silent"), arguments.has("--verbose")});
+  return runScripts(connection, arguments, scripts, console);
+}
+
+int runLikeHive(const Arguments& arguments) {
+  const auto text = arguments.value("-e");
+  const auto path = arguments.value("-f");
+  if (text && path) fail("-e and -f cannot be used together");
+  if (text) return runAll(arguments, {makeScript("<-e>", *text)});
+  if (!path && isatty(STDIN_FILENO) != 0)
+    fail("give a script with -e, -f or standard input; see hqlc --help");
+  return runAll(arguments, {readScript(path.value_or("-"))});
+}
+
+int runFiles(const Arguments& arguments) {
+  std::vector<Script> scripts;
+  for (const std::string& path : arguments.all("files")) scripts.push_back(readScript(path));
+  if (scripts.empty()) fail("name one or more scripts; see hqlc run --help");
+  return runAll(arguments, scripts);
+}
+
+}  // namespace
+
+Command scriptCommand() {
+  return {.summary = "Compile and run HiveQL on this machine. Takes the hive CLI's options.",
+          .options = withRunOptions(
+              {{"-e", "SQL", "Run these statements"}, {"-f", "FILE", "Run this script"}}),
+          .examples =
+              "  hqlc -e 'SHOW TABLES'\n"
+              "  hqlc -S -f daily.hql --hivevar day=2024-05-01",
+          .run = runLikeHive};
+}
+
+Command runCommand() {
+  return {.summary = "Run scripts one after another, in one session",
+          .options = withRunOptions({{"files", "FILE", "Scripts; - is standard input", true}}),
+          .examples = "  hqlc run schema.hql load.hql report.hql",
+          .run = runFiles};
+}
+
+}  // namespace hqlc::cli

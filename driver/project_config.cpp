@@ -1,0 +1,124 @@
+#include "driver/project_config.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "common/diagnostic.h"
+#include "common/strings.h"
+#include "driver/script_file.h"
+
+namespace hqlc {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const YAML::Node& node, const std::string& message) {
+  throw YAML::Exception(node.Mark(), message);
+}
+
+std::string textOf(const YAML::Node& node) {
+  if (!node.IsScalar()) refuse(node, "expected a single value");
+  return node.Scalar();
+}
+
+const YAML::Node& mappingOf(const YAML::Node& node) {
+  if (!node.IsMap() && !node.IsNull()) refuse(node, "expected keys with values");
+  return node;
+}
+
+void checkKeys(const YAML::Node& node, const std::vector<std::string>& known) {
+  for (const auto& entry : mappingOf(node)) {
+    const std::string key = textOf(entry.first);
+    if (std::find(known.begin(), known.end(), key) != known.end()) continue;
+    const auto nearest = closestMatch(key, known);
+    refuse(entry.first,
+           nearest ? fmt::format("unknown key '{}'; did you mean '{}'?", key, *nearest)
+                   : fmt::format("unknown key '{}'; the keys are {}", key, join(known, ", ")));
+  }
+}
+
+Properties propertiesOf(const YAML::Node& node) {
+  Properties properties;
+  if (!node) return properties;
+  for (const auto& entry : mappingOf(node)) {
+    properties[textOf(entry.first)] = entry.second.IsNull() ? "" : textOf(entry.second);
+  }
+  return properties;
+}
+
+/// `name`, or `name type`.
+Field parameterOf(const YAML::Node& node) {
+  const std::string text = toLower(textOf(node));
+  const size_t space = text.find(' ');
+  if (space == std::string::npos) return {text, TypeKind::Opaque};
+  const std::optional<Type> type = Type::parse(trim(std::string_view(text).substr(space)));
+  if (!type) refuse(node, fmt::format("'{}' is not a name and a type", text));
+  return {text.substr(0, space), *type};
+}
+
+UserFunction functionOf(const std::string& name, const YAML::Node& node) {
+  const size_t dot = name.find('.');
+  UserFunction function{.name = name.substr(dot + 1), .javaClass = name};
+  if (dot != std::string::npos) function.database = name.substr(0, dot);
+  checkKeys(node, {"class", "parameters", "sql"});
+  if (node.IsNull()) return function;
+  if (node["class"]) function.javaClass = textOf(node["class"]);
+  if (node["sql"]) function.body = textOf(node["sql"]);
+  if (const YAML::Node parameters = node["parameters"]) {
+    if (!parameters.IsSequence()) refuse(parameters, "expected a list, such as [text, n int]");
+    for (const auto& parameter : parameters) function.parameters.push_back(parameterOf(parameter));
+  }
+  return function;
+}
+
+int hiveVersionOf(const YAML::Node& node) {
+  const std::string text = textOf(node);
+  const int64_t major = toInteger(split(text, '.')[0]).value_or(0);
+  if (major < 2 || major > 4) refuse(node, "hive-version must be 2, 3 or 4");
+  return static_cast<int>(major);
+}
+
+void readKeys(const YAML::Node& root, ProjectConfig& config) {
+  const fs::path folder = fs::absolute(config.path).parent_path();
+  const auto local = [&](const std::string& path) {
+    return (folder / path).lexically_normal().string();
+  };
+  checkKeys(root, {"warehouse", "hive-version", "mounts", "variables", "settings", "functions"});
+  config.warehouse = local(root["warehouse"] ? textOf(root["warehouse"]) : config.warehouse);
+  if (root["hive-version"]) config.hiveVersion = hiveVersionOf(root["hive-version"]);
+  config.mounts = propertiesOf(root["mounts"]);
+  for (auto& [prefix, target] : config.mounts) target = local(target);
+  config.variables = propertiesOf(root["variables"]);
+  config.settings = propertiesOf(root["settings"]);
+  if (const YAML::Node functions = root["functions"]) {
+    for (const auto& entry : mappingOf(functions)) {
+      config.functions.push_back(functionOf(toLower(textOf(entry.first)), entry.second));
+    }
+  }
+}
+
+}  // namespace
+
+ProjectConfig readProjectConfig(const std::string& path) {
+  ProjectConfig config{.path = path};
+  try {
+    readKeys(YAML::Load(readTextFile(path)), config);
+  } catch (const YAML::Exception& error) {
+    fail("{}:{}:{}: {}", path, error.mark.line + 1, error.mark.column + 1, error.msg);
+  }
+  return config;
+}
+
+ProjectConfig findProjectConfig() {
+  std::error_code ignored;
+  for (fs::path folder = fs::current_path(ignored);; folder = folder.parent_path()) {
+    const fs::path candidate = folder / "hqlc.yaml";
+    if (fs::is_regular_file(candidate, ignored)) return readProjectConfig(candidate.string());
+    if (!folder.has_relative_path()) return {};
+  }
+}
+
+}  // namespace hqlc

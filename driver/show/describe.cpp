@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include "analyzer/ddl/ddl.h"
+#include "common/strings.h"
+#include "driver/show/hive_text.h"
+#include "driver/show/show.h"
+
+namespace hqlc {
+namespace {
+
+using namespace hive_text;
+
+constexpr std::string_view kSerdeComment = "from deserializer";
+
+Listing columnListing(std::string_view text) {
+  return listingOfText({"col_name", "data_type", "comment"}, text);
+}
+
+std::string columnsHeader() { return row({"# col_name", "data_type", "comment"}); }
+
+std::string columnsText(const std::vector<Column>& columns) {
+  std::string text;
+  for (const Column& column : columns)
+    text += row({column.name, column.type.toString(), column.comment.value_or("")});
+  return text;
+}
+
+Listing describeTable(const ast::Describe& describe, const BoundShow& bound,
+                      const Settings& settings) {
+  const Table& table = *bound.table;
+  const Partition* partition = bound.partition ? &*bound.partition : nullptr;
+  const bool hasOwnColumns = partition != nullptr && table.kind != TableKind::View;
+  std::string text = describe.formatted ? columnsHeader() : "";
+  text += columnsText(listedColumns(hasOwnColumns ? partition->storage : table.storage));
+  if (!describe.formatted) text += columnsText(table.partitionKeys);
+  if (table.isPartitioned() &&
+      (describe.formatted || settings.flag("hive.display.partition.cols.separately"))) {
+    text += "\n# Partition Information\n" + columnsHeader() + columnsText(table.partitionKeys);
+  }
+  if (describe.formatted) text += formattedDetails(table, partition);
+  if (describe.extended) {
+    text += fmt::format("\nDetailed {} Information\t{}\t\n", partition ? "Partition" : "Table",
+                        recordText(table, partition));
+  }
+  return columnListing(text);
+}
+
+Listing describeColumn(const ast::Describe& describe, const BoundShow& bound,
+                       const RunContext& context) {
+  std::vector<Column> columns = bound.table->columns();
+  columns.insert(columns.end(), bound.table->partitionKeys.begin(),
+                 bound.table->partitionKeys.end());
+  std::string text;
+  for (const Field& field : ddl::describedFields(columns, describe.column)) {
+    const std::string name = toLower(field.name);
+    if (!describe.formatted) {
+      text += row({name, field.type.toString(), kSerdeComment});
+      continue;
+    }
+    const Properties statistics = context.warehouse.columnStatistics(
+        *bound.table, bound.partition ? bound.partition->values : std::vector<std::string>(), name);
+    text += row({"col_name", name}) + row({"data_type", field.type.toString()});
+    for (const std::string_view key : {"min", "max", "num_nulls", "distinct_count", "avg_col_len",
+                                       "max_col_len", "num_trues", "num_falses", "bitVector"}) {
+      text += row({key, lookup(statistics, key).value_or("")});
+    }
+    text += row({"comment", kSerdeComment});
+  }
+  return columnListing(text);
+}
+
+Listing describeDatabase(const Database& database, bool extended) {
+  return {{"db_name", "comment", "location", "owner_name", "owner_type", "parameters"},
+          {{database.name, javaEscaped(database.comment, false), Locations::uri(database.location),
+            database.owner, database.ownerType,
+            extended && !database.properties.empty() ? map(database.properties) : ""}}};
+}
+
+std::string userFunctionText(const UserFunction& function, bool extended) {
+  std::string text = fmt::format("There is no documentation for function '{}'\n", function.name);
+  if (!extended) return text;
+  if (!function.javaClass.empty()) text += fmt::format("Function class:{}\n", function.javaClass);
+  text += fmt::format("Function type:{}\n", function.database.empty() ? "TEMPORARY" : "PERSISTENT");
+  for (const std::string& resource : function.resources)
+    text += fmt::format("Resource:{}\n", resource);
+  return text;
+}
+
+std::string functionText(const ast::Describe& describe, const RunContext& context) {
+  const ast::QualifiedName& name = describe.name;
+  if (!name.database) {
+    if (const auto temporary = context.catalog().function("", name.name.lower))
+      return userFunctionText(*temporary, describe.extended);
+    if (const FunctionDef* builtIn = findFunction(name.name.lower)) {
+      const std::string text = fmt::format("{} - {}\n", builtIn->usage, builtIn->summary);
+      if (!describe.extended) return text;
+      const FunctionExample& example = builtIn->example;
+      const bool isQuery = equalsIgnoreCase(example.sql.substr(0, 7), "select ");
+      return fmt::format("{}Example:\n  > {}{};\n  {}\nFunction type:BUILTIN\n", text,
+                         isQuery ? "" : "SELECT ", example.sql, example.result);
+    }
+  }
+  const auto function = context.catalog().function(
+      name.database ? name.database.lower : context.session().database, name.name.lower);
+  return function ? userFunctionText(*function, describe.extended)
+                  : fmt::format("Function '{}' does not exist.", name.name.text);
+}
+
+}  // namespace
+
+Listing listingOf(const ast::Describe& describe, const BoundShow& bound,
+                  const RunContext& context) {
+  if (describe.kind == ast::Describe::Kind::Function)
+    return listingOfText({"tab_name"}, functionText(describe, context));
+  if (describe.kind == ast::Describe::Kind::Database) {
+    return describeDatabase(context.catalog().database(bound.database).value(), describe.extended);
+  }
+  return describe.column.empty() ? describeTable(describe, bound, context.settings())
+                                 : describeColumn(describe, bound, context);
+}
+
+}  // namespace hqlc
