@@ -132,7 +132,7 @@ class ParserBase : public antlr4::Parser {
     _ctx = context;
     context->start = _input->LT(1);
   }
-  void enterOuterAlt(antlr4::ParserRuleContext* context, size_t) { _ctx = context; }
+  void enterOuterAlt(antlr4::ParserRuleContext* context, size_t) final { _ctx = context; }
   void exitRule() {
     _ctx->stop = _input->LT(-1);
     setState(_ctx->invokingState);
