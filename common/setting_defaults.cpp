@@ -22,6 +22,7 @@ const Properties& settingDefaults() {
       {"hive.exec.max.dynamic.partitions.pernode", "100"},
       {"hive.exec.schema.evolution", "true"},
       {"hive.execution.engine", "mr"},
+      {"hive.fileformat.check", "true"},
       {"hive.groupby.position.alias", "false"},
       {"hive.materializedview.fileformat", "ORC"},
       {"hive.metastore.disallow.incompatible.col.type.changes", "true"},
@@ -29,6 +30,9 @@ const Properties& settingDefaults() {
       {"hive.orderby.position.alias", "true"},
       {"hive.resultset.use.unique.column.names", "true"},
       {"hive.strict.checks.type.safety", "true"},
+      {"hive.msck.path.validation", "throw"},
+      {"hive.stats.autogather", "true"},
+      {"hive.strict.checks.bucketing", "true"},
       {"hive.support.quoted.identifiers", "column"},
       {"hive.support.special.characters.tablename", "true"},
       {"hive.typecheck.on.insert", "true"},
@@ -37,6 +41,8 @@ const Properties& settingDefaults() {
       {"hqlc.compile.tier", "auto"},
       {"hqlc.spill.force", "false"},
       {"hqlc.strict.text", "true"},
+      {"hqlc.trash.max.bytes", "1073741824"},
+      {"hqlc.trash.max.entries", "500"},
   };
   return kDefaults;
 }

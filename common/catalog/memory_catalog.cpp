@@ -90,6 +90,13 @@ MemoryCatalog::TableEntry& MemoryCatalog::entryOf(const TablePtr& table) {
   return tables_.try_emplace(keyOf(*table), untouched).first->second;
 }
 
+std::vector<TablePtr> MemoryCatalog::temporaryTables() const {
+  std::vector<TablePtr> tables;
+  tables.reserve(temporaryTables_.size());
+  for (const auto& [key, table] : temporaryTables_) tables.push_back(table);
+  return tables;
+}
+
 std::vector<std::string> MemoryCatalog::databaseNames() const {
   std::set<std::string> names;
   if (base_) {

@@ -28,6 +28,7 @@ class MemoryCatalog : public Catalog {
   TablePtr table(std::string_view database, std::string_view name) const override;
   /// What `table` would give if there were no temporary tables.
   TablePtr permanentTable(std::string_view database, std::string_view name) const;
+  std::vector<TablePtr> temporaryTables() const;
   std::vector<Partition> partitions(const Table& table) const override;
   std::optional<Partition> partition(const Table& table,
                                      const std::vector<std::string>& values) const override;

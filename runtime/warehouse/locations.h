@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/catalog/records.h"
+#include "common/session.h"
 
 namespace hqlc {
 
@@ -8,15 +8,18 @@ namespace hqlc {
 class Locations {
  public:
   /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders.
-  Locations(std::string_view warehouse, Properties mounts, const Settings& settings);
+  Locations(std::string_view warehouse, Properties mounts, const Session& session);
 
   /// The warehouse's absolute path.
   const std::string& root() const { return root_; }
+  /// The same, with its symbolic links resolved.
+  const std::string& realRoot() const { return realRoot_; }
   /// Our own state: `.hqlc` in the warehouse.
   const std::string& stateFolder() const { return stateFolder_; }
 
   /// What the catalog keeps for a path that a script wrote: an absolute local path, or a URI of
-  /// another file system. A path with no scheme lies on fs.defaultFS.
+  /// another file system. A path with no scheme lies on fs.defaultFS. Throws if it lies in our own
+  /// state.
   std::string qualify(std::string_view written) const;
   /// The same after the keyword LOCAL. Throws if it is a URI of another file system.
   std::string qualifyLocal(std::string_view written) const;
@@ -32,10 +35,13 @@ class Locations {
   std::string fromStored(std::string_view stored) const;
 
  private:
+  std::string qualifyOn(std::string_view written, std::string_view defaultFileSystem) const;
+
   std::string root_;
+  std::string realRoot_;
   std::string stateFolder_;
   Properties mounts_;
-  const Settings& settings_;
+  const Session& session_;
 };
 
 }  // namespace hqlc

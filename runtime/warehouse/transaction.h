@@ -29,11 +29,21 @@ class Transaction {
   void clear(const Table& table, const Partition* partition);
   /// The same for a folder that is no table's; throws if the folder may not be replaced.
   void clearFolder(const std::string& path);
+  /// Throws as `clearFolder` would, before any work is done.
+  void checkReplaceable(const std::string& path);
   /// Sends a file or folder to the trash; throws if it may not be removed.
   void remove(const std::string& path, bool purge);
+  /// Moves a file or folder; throws if it must stay where it is.
+  void move(const std::string& from, const std::string& to);
 
-  /// Stages and moves files.
+  /// Stages and moves files. It, and the functions above, take real paths.
   FileChanges& files();
+  /// The table as this transaction has left it, with its location and latest statistics.
+  TablePtr current(const Table& table) const;
+  /// The real path of a qualified location.
+  std::string folderOf(const std::string& location) const;
+  /// The record that a new partition of the table gets, in its default place.
+  static Partition newPartition(const Table& table, std::vector<std::string> values);
   Warehouse& warehouse() const { return warehouse_; }
   const Session& session() const;
 

@@ -61,6 +61,7 @@ class ReadScope {
 
  private:
   WarehouseState& state_;
+  bool isOutermost_;
 };
 
 }  // namespace hqlc

@@ -1,0 +1,163 @@
+#include "runtime/warehouse/warehouse.h"
+
+#include "common/diagnostic.h"
+#include "common/strings.h"
+#include "runtime/scheduler.h"
+#include "runtime/warehouse/warehouse_state.h"
+
+namespace hqlc {
+namespace {
+
+/// The metastore's catalog, or that of a warehouse that is yet to be made.
+class StoredCatalog : public Catalog {
+ public:
+  StoredCatalog(Store& store, const Locations& locations) : store_(store) {
+    empty_.apply(PutDatabase{defaultDatabase(locations)});
+  }
+
+  std::vector<std::string> databaseNames() const override { return open().databaseNames(); }
+  std::optional<Database> database(std::string_view name) const override {
+    return open().database(name);
+  }
+  std::vector<std::string> tableNames(std::string_view database) const override {
+    return open().tableNames(database);
+  }
+  TablePtr table(std::string_view database, std::string_view name) const override {
+    return open().table(database, name);
+  }
+  std::vector<Partition> partitions(const Table& table) const override {
+    return open().partitions(table);
+  }
+  std::optional<Partition> partition(const Table& table,
+                                     const std::vector<std::string>& values) const override {
+    return open().partition(table, values);
+  }
+  std::vector<UserFunction> functions() const override { return open().functions(); }
+  std::optional<UserFunction> function(std::string_view database,
+                                       std::string_view name) const override {
+    return database.empty() ? std::nullopt : open().function(database, name);
+  }
+
+ private:
+  const Catalog& open() const {
+    const Catalog* metastore = store_.metastore();
+    return metastore != nullptr ? *metastore : empty_;
+  }
+
+  Store& store_;
+  MemoryCatalog empty_;
+};
+
+void collectDataFiles(const std::string& path, std::vector<FileInfo>& files) {
+  checkCancelled();
+  const FileStatus status = statusOf(path);
+  if (status.kind == FileKind::File) files.push_back({path, status.size});
+  if (!status.isFolder()) return;
+  for (const std::string& name : namesIn(path)) {
+    if (!isHiddenName(name)) collectDataFiles(joinPath(path, name), files);
+  }
+}
+
+/// Reading these folders as plain files would show deleted rows and old versions.
+void refuseAcidFolders(const Table& table, const std::vector<FileInfo>& files,
+                       std::string_view folder) {
+  if (!equalsIgnoreCase(lookup(table.properties, "transactional").value_or(""), "true")) return;
+  for (const FileInfo& file : files) {
+    const std::string_view name = relativePath(file.path, folder);
+    if (name.find('/') != std::string_view::npos &&
+        (name.starts_with("base_") || name.starts_with("delta_") ||
+         name.starts_with("delete_delta_"))) {
+      fail(
+          "{} is in the base and delta layout of Hive's transactions, which hqlc does not read; "
+          "copy the rows to a plain table in Hive first",
+          file.path);
+    }
+  }
+}
+
+class WarehouseTables : public TableAccess {
+ public:
+  explicit WarehouseTables(WarehouseState& state) : state_(state) {}
+
+  std::vector<Partition> partitions(const Table& table) override {
+    return state_.catalog.partitions(table);
+  }
+
+  std::vector<FileInfo> files(const Table& table, const Storage& storage) override {
+    if (storage.location.empty()) return {};
+    // Even a temporary table may lie in a folder that another connection is about to change.
+    if (state_.store.access() != Store::Access::None) state_.store.metastore();
+    const std::string folder = state_.locations.localPath(storage.location);
+    std::vector<FileInfo> found = dataFilesIn(folder);
+    refuseAcidFolders(table, found, folder);
+    return found;
+  }
+
+  FileLayout layout(const Table& table, const Storage& storage) override {
+    Properties properties = table.properties;
+    properties.insert(storage.serdeProperties.begin(), storage.serdeProperties.end());
+    return {.storage = storage,
+            .columns = table.columns(),
+            .properties = std::move(properties),
+            .settings = &state_.session.settings,
+            .localPath = [&locations = state_.locations](
+                             std::string_view uri) { return locations.resolve(uri); },
+            .warn = state_.warn};
+  }
+
+  std::string scratchFolder() override { return state_.scratch.path(); }
+
+ private:
+  WarehouseState& state_;
+};
+
+}  // namespace
+
+std::vector<FileInfo> dataFilesIn(const std::string& folder) {
+  std::vector<FileInfo> files;
+  collectDataFiles(folder, files);
+  return files;
+}
+
+WarehouseState::WarehouseState(WarehouseOptions options, const Session& session)
+    : session(session),
+      warn(std::move(options.warn)),
+      fileSystem(options.fileSystem != nullptr ? *options.fileSystem : FileSystem::local()),
+      locations(options.path, std::move(options.mounts), session),
+      store(fileSystem, locations),
+      storedCatalog(std::make_unique<StoredCatalog>(store, locations)),
+      catalog(storedCatalog.get()),
+      tables(std::make_unique<WarehouseTables>(*this)) {}
+
+Warehouse::Warehouse(WarehouseOptions options, const Session& session)
+    : state_(std::make_unique<WarehouseState>(std::move(options), session)) {}
+
+Warehouse::~Warehouse() = default;
+
+const Catalog& Warehouse::catalog() const { return state_->catalog; }
+
+TableAccess& Warehouse::tables() const { return *state_->tables; }
+
+const Locations& Warehouse::locations() const { return state_->locations; }
+
+Properties Warehouse::columnStatistics(const Table& table,
+                                       const std::vector<std::string>& partition,
+                                       std::string_view column) const {
+  if (table.temporary) {
+    return state_->temporaryStatistics[{table.storage.location, std::string(column)}];
+  }
+  const Metastore* metastore = state_->store.metastore();
+  return metastore != nullptr ? metastore->columnStatistics(table, partition, column)
+                              : Properties();
+}
+
+ReadScope::ReadScope(const Warehouse& warehouse)
+    : state_(warehouse.state()), isOutermost_(state_.store.access() == Store::Access::None) {
+  if (isOutermost_) state_.store.beginStatement(Store::Access::Read);
+}
+
+ReadScope::~ReadScope() {
+  if (isOutermost_) state_.store.endStatement();
+}
+
+}  // namespace hqlc
