@@ -1,17 +1,102 @@
 #include "analyzer/optimizer/optimizer.h"
 
+#include <algorithm>
+
+#include "analyzer/optimizer/cost/cardinality.h"
+#include "analyzer/optimizer/expressions/simplify.h"
 #include "analyzer/optimizer/lowering/lowering.h"
+#include "analyzer/optimizer/rewrites/rewrites.h"
 
 namespace hqlc {
+namespace {
+
+void noteJoins(Workspace& workspace) {
+  workspace.forEachRoot([&](PlanPtr& root) {
+    workspace.hasJoins = workspace.hasJoins || containsOperator<Join>(*root);
+  });
+}
+
+void estimateRows(Workspace& workspace) {
+  Cardinality cardinality(workspace);
+  workspace.forEachNode([&](PlanPtr& node) { cardinality.rows(*node); });
+}
+
+struct Step {
+  /// For hqlc.optimizer.disable. A step without one always runs.
+  std::string_view name;
+  Rewrite* run;
+};
+
+constexpr Step kInline{"inline-shared-plans", inlineSharedPlans};
+constexpr Step kPrune{"prune-columns", pruneColumns};
+constexpr Step kRemoveCopies{"remove-copies", removeCopies};
+constexpr Step kPushDown{"push-down-filters", pushDownFilters};
+constexpr Step kPropagateEmpty{"propagate-empty-inputs", propagateEmptyInputs};
+
+constexpr Step kSteps[] = {
+    // Down to joins and plain aggregates.
+    {"", joinSubqueries},
+    {"", simplifyExpressions},
+    {"", lowerSetOperations},
+    {"aggregate-before-expanding", aggregateBeforeExpanding},
+    {"", lowerGroupingSets},
+    kPrune,
+    {"", decorrelate},
+    {"", noteJoins},
+
+    // Each filter as early as it can be.
+    kInline,
+    kRemoveCopies,
+    {"drop-unused-sorts", dropUnusedSorts},
+    {"strengthen-outer-joins", strengthenOuterJoins},
+    kPushDown,
+    {"inline-large-shared-plans", inlineLargeSharedPlans},
+    {"find-anti-joins", findAntiJoins},
+    kPushDown,
+    {"transfer-filters", transferFilters},
+    {"filter-shared-plans", filterSharedPlans},
+    kPropagateEmpty,
+    kPrune,
+    kRemoveCopies,
+
+    // Each piece of work once.
+    {"merge-scalar-aggregates", mergeScalarAggregates},
+    {"derive-filters", deriveFiltersFromDisjunctions},
+    {"share-repeated-plans", shareRepeatedPlans},
+    {"", lowerDistinctCalls},
+    {"drop-redundant-distincts", dropRedundantDistincts},
+    {"merge-windows", mergeWindows},
+    kInline,
+    kPrune,
+    kRemoveCopies,
+
+    // How to run it.
+    {"", forgetEstimates},
+    {"order-joins", orderJoins},
+    {"aggregate-before-joining", aggregateBeforeJoining},
+    {"keep-top-rows", keepTopRows},
+    {"order-scan-filters", orderScanFilters},
+    {"common-expressions", computeCommonExpressionsOnce},
+    {"", estimateRows},
+    {"", extractJoinKeys},
+};
+
+std::vector<std::string_view> rewriteNames() {
+  std::vector<std::string_view> names = exprRewriteNames();
+  for (const Step& step : kSteps) {
+    const bool listed = std::find(names.begin(), names.end(), step.name) != names.end();
+    if (!step.name.empty() && !listed) names.push_back(step.name);
+  }
+  return names;
+}
+
+}  // namespace
 
 void optimize(std::vector<Query>& queries, const OptimizerContext& context) {
-  Workspace workspace(queries, context, {});
-  joinSubqueries(workspace);
-  lowerSetOperations(workspace);
-  lowerGroupingSets(workspace);
-  decorrelate(workspace);
-  lowerDistinctCalls(workspace);
-  extractJoinKeys(workspace);
+  Workspace workspace(queries, context, rewriteNames());
+  for (const Step& step : kSteps) {
+    if (step.name.empty() || workspace.isEnabled(step.name)) step.run(workspace);
+  }
 }
 
 }  // namespace hqlc

@@ -30,6 +30,8 @@ class Workspace : public OptimizerContext {
   FunctionPtr builtin(std::string_view name, std::vector<Type> types = {}) const;
 
   std::vector<Query>& queries;
+  /// Column statistics cost I/O, so they are read only when there is a join to plan.
+  bool hasJoins = false;
 
  private:
   std::vector<std::string> disabled_;

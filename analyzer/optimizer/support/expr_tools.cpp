@@ -29,18 +29,6 @@ double ownCost(const Expr& expr) {
   }
 }
 
-/// How many leading arguments make the result NULL by being NULL.
-size_t nullPropagatingArguments(const Expr& expr) {
-  switch (expr.kind) {
-    case ExprKind::Cast:
-    case ExprKind::Not:
-    case ExprKind::InList: return 1;
-    case ExprKind::Compare: return expr.compare == CompareOp::NullSafeEqual ? 0 : 2;
-    case ExprKind::Call: return expr.function->propagatesNull ? expr.arguments.size() : 0;
-    default: return 0;
-  }
-}
-
 }  // namespace
 
 ExprSet::ExprSet(const ExprList& exprs) {
@@ -170,6 +158,17 @@ double costOf(const Expr& expr) {
   double cost = ownCost(expr);
   for (const ExprPtr& argument : expr.arguments) cost += costOf(*argument);
   return cost;
+}
+
+size_t nullPropagatingArguments(const Expr& expr) {
+  switch (expr.kind) {
+    case ExprKind::Cast:
+    case ExprKind::Not:
+    case ExprKind::InList: return 1;
+    case ExprKind::Compare: return expr.compare == CompareOp::NullSafeEqual ? 0 : 2;
+    case ExprKind::Call: return expr.function->propagatesNull ? expr.arguments.size() : 0;
+    default: return 0;
+  }
 }
 
 ColumnSet nullPropagatingColumns(const Expr& expr) {

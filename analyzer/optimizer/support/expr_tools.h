@@ -65,6 +65,8 @@ ColumnId rename(ColumnId id, const Renaming& renaming);
 bool isLargerThan(const Expr& expr, size_t nodes);
 /// Roughly, in comparisons of two integers for each row.
 double costOf(const Expr& expr);
+/// How many leading arguments make the result NULL by being NULL.
+size_t nullPropagatingArguments(const Expr& expr);
 /// The columns of which any one being NULL makes the expression NULL.
 ColumnSet nullPropagatingColumns(const Expr& expr);
 /// The columns of which any one being NULL keeps the predicate from being true.

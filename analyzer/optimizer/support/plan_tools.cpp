@@ -16,11 +16,9 @@ void appendReads(const PlanNode& node, std::vector<ColumnId>& ids) {
   }
 }
 
-/// A LIMIT may pick other rows the next time, and so may a script.
-bool mayVary(const PlanNode& node) {
-  bool varies = node.as<Limit>() || node.as<Transform>();
-  forEachExpr(node, [&](const ExprPtr& expr) { varies = varies || !isDeterministic(*expr); });
-  return varies;
+void giveFreshColumns(PlanNode& node, ColumnTable& columns, Renaming& renaming) {
+  renameResults(node, [&](ColumnId id) { return renaming[id] = copyColumn(id, columns); });
+  renameReads(node, renaming);
 }
 
 }  // namespace
@@ -44,6 +42,19 @@ PlanPtr makeEmpty(std::vector<ColumnId> columns) {
   return makePlan(Values{.columns = std::move(columns)});
 }
 
+PlanPtr withNulls(PlanPtr input, const std::vector<ColumnId>& ids, const ColumnTable& columns) {
+  std::vector<Assignment> nulls;
+  for (const ColumnId id : ids) nulls.push_back({id, makeNull(columns[id].type)});
+  return withProject(std::move(input), std::move(nulls));
+}
+
+PlanPtr withCopies(PlanPtr input, const std::vector<ColumnId>& ids,
+                   const std::vector<ColumnId>& sources, const ColumnTable& columns) {
+  std::vector<Assignment> copies;
+  for (size_t i = 0; i < ids.size(); ++i) copies.push_back({ids[i], columns.reference(sources[i])});
+  return withProject(std::move(input), std::move(copies));
+}
+
 bool isEmpty(const PlanNode& node) { return node.as<Values>() && node.as<Values>()->rows.empty(); }
 
 std::optional<JoinKind> mirrored(JoinKind kind) {
@@ -59,6 +70,12 @@ std::optional<JoinKind> mirrored(JoinKind kind) {
     case RightAnti: return Anti;
     default: return std::nullopt;
   }
+}
+
+void exchangeInputs(PlanNode& join) {
+  JoinKind& kind = join.as<Join>()->kind;
+  kind = *mirrored(kind);
+  std::swap(join.inputs[0], join.inputs[1]);
 }
 
 bool padsInput(JoinKind kind, size_t input) {
@@ -110,6 +127,14 @@ PlanPtr& belowProjects(PlanPtr& node) {
 }
 
 ColumnSet outputSet(const PlanNode& node) { return ColumnSet(outputsOf(node)); }
+
+ColumnSet partitionKeysOf(const Scan& scan) {
+  std::vector<ColumnId> ids;
+  for (const ScanColumn& column : scan.columns) {
+    if (column.source == ScanColumn::Source::PartitionKey) ids.push_back(column.id);
+  }
+  return ColumnSet(std::move(ids));
+}
 
 ColumnSet columnsReadBy(const PlanNode& node) {
   std::vector<ColumnId> ids;
@@ -165,7 +190,18 @@ void renameResults(PlanNode& node, const std::function<ColumnId(ColumnId)>& rena
              node.op);
 }
 
-bool isRepeatable(const PlanNode& root) { return !anyNode(root, mayVary); }
+bool mayVary(const PlanNode& node) {
+  bool varies = false;
+  forEachExpr(node, [&](const ExprPtr& expr) { varies = varies || !isDeterministic(*expr); });
+  return varies;
+}
+
+bool isRepeatable(const PlanNode& root) {
+  // A LIMIT may pick other rows the next time, and a script may do anything.
+  return !anyNode(root, [](const PlanNode& node) {
+    return node.as<Limit>() || node.as<Transform>() || mayVary(node);
+  });
+}
 
 bool isUniqueOn(const PlanNode& node, const ColumnSet& columns) {
   if (const auto* aggregate = node.as<Aggregate>()) {
@@ -191,19 +227,17 @@ bool isScalarAggregate(const PlanNode& node) {
 PlanPtr clonePlan(const PlanNode& root, ColumnTable& columns, Renaming& renaming) {
   PlanPtr copy = std::make_shared<PlanNode>(root);
   for (PlanPtr& input : copy->inputs) input = clonePlan(*input, columns, renaming);
-  renameResults(*copy, [&](ColumnId id) { return renaming[id] = copyColumn(id, columns); });
-  renameReads(*copy, renaming);
+  giveFreshColumns(*copy, columns, renaming);
   return copy;
 }
 
 const SharedRef& sharePlan(PlanPtr& plan, std::string name, ColumnTable& columns) {
+  SharedRef ref{.columns = outputsOf(*plan)};
   Renaming renaming;
-  SharedRef ref{.source = std::make_shared<SharedPlan>(
-                    SharedPlan{.origin = SharedPlan::Origin::Optimizer,
-                               .name = std::move(name),
-                               .plan = clonePlan(*plan, columns, renaming)}),
-                .columns = outputsOf(*plan)};
+  forEachNode(plan, [&](PlanPtr& node) { giveFreshColumns(*node, columns, renaming); });
   for (const ColumnId id : ref.columns) ref.sourceColumns.push_back(renaming.at(id));
+  ref.source = std::make_shared<SharedPlan>(
+      SharedPlan{.origin = SharedPlan::Origin::Optimizer, .name = std::move(name), .plan = plan});
   plan = makePlan(std::move(ref));
   return *plan->as<SharedRef>();
 }

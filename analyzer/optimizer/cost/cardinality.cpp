@@ -1,0 +1,277 @@
+#include "analyzer/optimizer/cost/cardinality.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analyzer/optimizer/lowering/lowering.h"
+
+namespace hqlc {
+namespace {
+
+constexpr double kMostRows = 1e30;
+constexpr double kRowsPerGuessedGroup = 10;
+constexpr double kRowsPerGeneratedRow = 4;
+constexpr double kLeastUnmatchedShare = 0.1;
+/// A union is judged by this many of its inputs.
+constexpr size_t kUnionInputsProfiled = 8;
+
+ValueProfile guess(double rows) { return {.distinct = rows, .domain = rows, .originRows = rows}; }
+
+/// Partition pruning is in the Estimator's rows already.
+ExprList rowFilters(const Scan& scan, ExprList terms) {
+  const ColumnSet keys = partitionKeysOf(scan);
+  extractIf(terms, [&](const ExprPtr& term) { return usesOnly(*term, keys); });
+  return terms;
+}
+
+/// Tests of the column itself narrow its domain. Other tests drop rows at random, and a value
+/// survives if any of its rows does.
+void applyFilter(ValueProfile& profile, ColumnId column, ExprList terms, double before,
+                 double after) {
+  const ColumnSet self({column});
+  const ExprList own = extractIf(terms, [&](const ExprPtr& term) { return usesOnly(*term, self); });
+  const double share = selectivity(own, [&](const ExprPtr&) { return profile; });
+  profile.distinct = std::max(1.0, profile.distinct * share);
+  profile.domain = std::max(1.0, profile.domain * share);
+  const double rows = std::max(1.0, before * share);
+  if (terms.empty() || after >= rows) return;
+  profile.distinct *= 1 - std::pow(1 - after / rows, rows / profile.distinct);
+}
+
+const Assignment* assignmentOf(const PlanNode& node, ColumnId column) {
+  const auto* project = node.as<Project>();
+  const auto* aggregate = node.as<Aggregate>();
+  if (!project && !aggregate) return nullptr;
+  for (const Assignment& each : project ? project->assignments : aggregate->keys) {
+    if (each.id == column) return &each;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+double joinedRows(JoinKind kind, double left, double right, const KeyMatch& match, double passing) {
+  const double matches = left * right * match.selectivity() * passing;
+  const auto matched = [&](size_t input) {
+    return std::min((input == 0 ? left : right) * match.matchedShare(input), matches);
+  };
+  switch (kind) {
+    case JoinKind::Inner: return matches;
+    case JoinKind::Left: return matches + left - matched(0);
+    case JoinKind::Right: return matches + right - matched(1);
+    case JoinKind::Full: return matches + left - matched(0) + right - matched(1);
+    case JoinKind::Semi: return matched(0);
+    case JoinKind::RightSemi: return matched(1);
+    case JoinKind::Anti: return std::max(left - matched(0), left * kLeastUnmatchedShare);
+    case JoinKind::RightAnti: return std::max(right - matched(1), right * kLeastUnmatchedShare);
+    default: return left;
+  }
+}
+
+KeyMatch matchKeys(const std::vector<std::pair<ValueProfile, ValueProfile>>& keys, double leftRows,
+                   double rightRows) {
+  KeyMatch match(leftRows, rightRows);
+  bool composite = !keys.empty();
+  for (const auto& [left, right] : keys) {
+    match.addKey(left, right);
+    composite =
+        composite && left.origin == keys[0].first.origin && right.origin == keys[0].second.origin;
+  }
+  match.assumeCompositeKey(composite ? std::min(keys[0].first.originRows, keys[0].second.originRows)
+                                     : kMostRows);
+  return match;
+}
+
+void forgetEstimates(Workspace& workspace) {
+  workspace.forEachNode([](PlanPtr& node) { node->estimatedRows = -1; });
+}
+
+double Cardinality::rows(PlanNode& node) {
+  if (node.estimatedRows < 0) {
+    for (const PlanPtr& input : node.inputs) rows(*input);
+    node.estimatedRows = std::clamp(ownRows(node), 1.0, kMostRows);
+  }
+  return node.estimatedRows;
+}
+
+double Cardinality::rowsRead(PlanNode& node) {
+  if (const auto* scan = node.as<Scan>()) return tableRows(*scan);
+  double total = node.inputs.empty() ? rows(node) : 0;
+  for (const PlanPtr& input : node.inputs) total += rowsRead(*input);
+  return total;
+}
+
+double Cardinality::ownRows(PlanNode& node) {
+  if (const auto* scan = node.as<Scan>())
+    return tableRows(*scan) * scanSelectivity(node, scan->filters);
+  if (const auto* values = node.as<Values>()) return static_cast<double>(values->rows.size());
+  if (const auto* ref = node.as<SharedRef>()) return rows(*ref->source->plan);
+  if (node.as<Join>()) return joinRows(node);
+  double input = 0;
+  for (const PlanPtr& each : node.inputs) input += rows(*each);
+  if (const auto* filter = node.as<Filter>()) {
+    const auto profileOf = [&](const ExprPtr& expr) { return profile(*node.inputs[0], expr); };
+    return input * selectivity(conjunctsOf(filter->predicate), profileOf);
+  }
+  if (const auto* op = node.as<Aggregate>()) return groups(*node.inputs[0], exprsOf(op->keys));
+  if (const auto* op = node.as<Expand>())
+    return input * static_cast<double>(op->alternatives.size());
+  if (const auto* op = node.as<Limit>()) return std::min(input, static_cast<double>(op->count));
+  return node.as<Generate>() ? input * kRowsPerGeneratedRow : input;
+}
+
+double Cardinality::joinRows(PlanNode& node) {
+  const Join& join = *node.as<Join>();
+  PlanNode& left = *node.inputs[0];
+  PlanNode& right = *node.inputs[1];
+  double passing = 1;
+  const KeyMatch match =
+      matchKeys(keysBetween(left, right, join.conditions, passing), rows(left), rows(right));
+  return joinedRows(join.kind, rows(left), rows(right), match, passing);
+}
+
+std::vector<std::pair<ValueProfile, ValueProfile>> Cardinality::keysBetween(
+    PlanNode& left, PlanNode& right, const ExprList& conditions, double& passing) {
+  const ColumnSet leftColumns = outputSet(left);
+  const ColumnSet rightColumns = outputSet(right);
+  std::vector<std::pair<ValueProfile, ValueProfile>> keys;
+  ExprList others;
+  for (const ExprPtr& condition : conditions) {
+    if (const auto key = asJoinKey(condition, leftColumns, rightColumns)) {
+      keys.emplace_back(profile(left, key->left), profile(right, key->right));
+    } else {
+      others.push_back(condition);
+    }
+  }
+  passing = selectivity(others, [&](const ExprPtr& expr) {
+    return profile(usesAny(*expr, leftColumns) ? left : right, expr);
+  });
+  return keys;
+}
+
+double Cardinality::tableRows(const Scan& scan) {
+  const auto ask = [&] { return std::max(1.0, workspace_.estimator.rows(scan)); };
+  if (scan.columns.empty()) return ask();
+  const auto [entry, isNew] = tableRows_.try_emplace(scan.columns[0].id);
+  if (isNew) entry->second = ask();
+  return entry->second;
+}
+
+double Cardinality::scanSelectivity(PlanNode& node, const ExprList& terms) {
+  const Scan& scan = *node.as<Scan>();
+  return selectivity(rowFilters(scan, terms), [&](const ExprPtr& expr) {
+    return profileOfExpr(expr, tableRows(scan), [&](ColumnId id) { return findStored(scan, id); });
+  });
+}
+
+// The keys from one table have no more combinations than it has rows.
+double Cardinality::groups(PlanNode& input, const ExprList& keys) {
+  std::vector<ValueProfile> tables;
+  for (const ExprPtr& key : keys) {
+    ValueProfile own = profile(input, key);
+    if (!own.measured) own.distinct = std::max(1.0, own.distinct / kRowsPerGuessedGroup);
+    const auto table = std::find_if(tables.begin(), tables.end(), [&](const ValueProfile& other) {
+      return own.origin && other.origin == own.origin;
+    });
+    if (table == tables.end()) {
+      tables.push_back(own);
+    } else {
+      table->distinct = std::min(table->distinct * own.distinct, own.originRows);
+    }
+  }
+  double combinations = 1;
+  for (const ValueProfile& table : tables) {
+    combinations = std::min(combinations * table.distinct, rows(input));
+  }
+  return combinations;
+}
+
+ValueProfile Cardinality::profile(PlanNode& node, const ExprPtr& expr) {
+  return profileOfExpr(expr, rows(node), [&](ColumnId id) { return find(node, id); });
+}
+
+ValueProfile Cardinality::profileOfExpr(const ExprPtr& expr, double rows,
+                                        const ColumnFinder& find) {
+  if (isColumn(expr)) return find(expr->column).value_or(guess(rows));
+  const ColumnSet columns = columnsOf(*expr);
+  if (columns.empty() && isDeterministic(*expr)) return {.measured = true};
+  if (columns.size() != 1) return guess(rows);
+  ValueProfile profile = find(*columns.begin()).value_or(guess(rows));
+  profile.minimum = profile.maximum = std::nullopt;
+  profile.takesJoinKeys = false;
+  // A function of a column may have far fewer values: a year of a date, a prefix of a string.
+  profile.measured = profile.measured && expr->kind == ExprKind::Cast;
+  return profile;
+}
+
+std::optional<ValueProfile> Cardinality::find(PlanNode& node, ColumnId column) {
+  std::optional<ValueProfile> profile = findMade(node, column);
+  for (size_t i = 0; i < node.inputs.size() && !profile; ++i) {
+    if (passesInput(node, i)) profile = find(*node.inputs[i], column);
+  }
+  if (!profile) return std::nullopt;
+  if (const auto* scan = node.as<Scan>()) {
+    applyFilter(*profile, column, rowFilters(*scan, scan->filters), tableRows(*scan), rows(node));
+  } else if (const auto* filter = node.as<Filter>()) {
+    applyFilter(*profile, column, conjunctsOf(filter->predicate), rows(*node.inputs[0]),
+                rows(node));
+  } else if (node.as<Window>() || node.as<Limit>() || node.as<SharedRef>()) {
+    profile->takesJoinKeys = false;
+  }
+  profile->distinct = std::clamp(profile->distinct, 1.0, rows(node));
+  return profile;
+}
+
+std::optional<ValueProfile> Cardinality::findMade(PlanNode& node, ColumnId column) {
+  if (const auto* scan = node.as<Scan>()) return findStored(*scan, column);
+  if (const Assignment* made = assignmentOf(node, column))
+    return profile(*node.inputs[0], made->expr);
+  if (node.as<Project>() || node.as<Filter>()) return std::nullopt;
+  const std::vector<ColumnId> made = columnsMadeBy(node);
+  const size_t position = std::find(made.begin(), made.end(), column) - made.begin();
+  if (position == made.size()) return std::nullopt;
+  if (node.as<SetOperation>()) return profileOfUnion(node, position);
+  if (const auto* ref = node.as<SharedRef>())
+    return find(*ref->source->plan, ref->sourceColumns[position]);
+  return guess(rows(node));
+}
+
+// The inputs of a union mostly hold the same values, such as the keys of one dimension.
+ValueProfile Cardinality::profileOfUnion(PlanNode& node, size_t position) {
+  const auto [entry, isNew] = stored_.try_emplace(node.as<SetOperation>()->columns[position]);
+  ValueProfile& all = entry->second;
+  if (!isNew) return all;
+  for (size_t i = 0; i < std::min(node.inputs.size(), kUnionInputsProfiled); ++i) {
+    const ColumnId source = node.as<SetOperation>()->inputColumns[i][position];
+    const ValueProfile own = find(*node.inputs[i], source).value_or(guess(1));
+    if (i == 0 || own.distinct > all.distinct) all = own;
+  }
+  all.distinct = std::max(all.distinct, static_cast<double>(node.inputs.size()));
+  all.domain = std::max(all.domain, all.distinct);
+  all.origin = &node;
+  all.originRows = rows(node);
+  return all;
+}
+
+std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId id) {
+  const auto column = std::find_if(scan.columns.begin(), scan.columns.end(),
+                                   [&](const ScanColumn& each) { return each.id == id; });
+  if (column == scan.columns.end()) return std::nullopt;
+  const auto [entry, isNew] = stored_.try_emplace(id, guess(tableRows(scan)));
+  ValueProfile& profile = entry->second;
+  profile.origin = &scan;
+  profile.takesJoinKeys = true;
+  if (!isNew || !workspace_.hasJoins) return profile;
+  const ColumnEstimate estimate = workspace_.estimator.column(scan, *column);
+  if (estimate.distinctValues) {
+    profile.distinct = profile.domain =
+        std::clamp(*estimate.distinctValues, 1.0, profile.originRows);
+    profile.measured = true;
+  }
+  profile.nullFraction = estimate.nullFraction;
+  profile.minimum = positionOf(estimate.minimum);
+  profile.maximum = positionOf(estimate.maximum);
+  return profile;
+}
+
+}  // namespace hqlc

@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "analyzer/optimizer/cost/cardinality.h"
+#include "analyzer/optimizer/rewrites/rewrites.h"
+#include "analyzer/optimizer/support/aggregate_tools.h"
+
+// Yan and Larson's eager aggregation. If the calls read only one input of a join, then the rows of
+// that input that agree on all else that is read from it match the same rows and fall in the same
+// groups, so they can be aggregated first and joined as one.
+namespace hqlc {
+namespace {
+
+constexpr double kLeastReduction = 4;
+/// More groups than this miss the cache, which only pays if the final groups do too.
+constexpr double kCachedGroups = 30'000;
+
+bool canBeDoneEarly(const AggregateCall& call, const ColumnSet& side, bool padded) {
+  ExprList inputs = call.arguments;
+  if (call.filter) inputs.push_back(call.filter);
+  if (!isSplittable(call) || !side.containsAll(columnsOf(inputs))) return false;
+  // A padded row brings NULL for its part, so it must have counted for nothing.
+  return !padded ||
+         (!call.arguments.empty() && !nullPropagatingColumns(*call.arguments[0]).empty());
+}
+
+class EarlyAggregation {
+ public:
+  explicit EarlyAggregation(Workspace& workspace)
+      : workspace_(workspace), cardinality_(workspace) {}
+
+  void rewrite(PlanPtr& node) {
+    if (node->as<Aggregate>() && belowProjects(node->inputs[0])->as<Join>()) {
+      if (!tryInput(node, 0)) tryInput(node, 1);
+    }
+    for (PlanPtr& input : node->inputs) rewrite(input);
+  }
+
+ private:
+  /// The aggregate as it would be directly on the join; null if that repeats too much.
+  static PlanPtr withoutProjects(const PlanNode& node) {
+    constexpr size_t kLargestExpr = 200;
+    const PlanPtr copy = makePlan(node.op, node.inputs);
+    bool fits = true;
+    while (const auto* project = copy->inputs[0]->as<Project>()) {
+      const Substitution substitution = substitutionOf(project->assignments);
+      forEachExpr(*copy, [&](ExprPtr& expr) {
+        expr = substitute(expr, substitution);
+        fits = fits && !isLargerThan(*expr, kLargestExpr);
+      });
+      if (!fits) return nullptr;
+      copy->inputs[0] = PlanPtr(copy->inputs[0]->inputs[0]);
+    }
+    return copy;
+  }
+
+  bool tryInput(PlanPtr& node, size_t input) {
+    const PlanPtr direct = withoutProjects(*node);
+    if (!direct) return false;
+    const Aggregate& aggregate = *direct->as<Aggregate>();
+    PlanNode& join = *direct->inputs[0];
+    const JoinKind kind = join.as<Join>()->kind;
+    if (kind != JoinKind::Inner && kind != JoinKind::Left && kind != JoinKind::Right) return false;
+    if (mayVary(*direct) || mayVary(join)) return false;
+
+    const ColumnSet side = outputSet(*join.inputs[input]);
+    ColumnSet read = columnsOf(exprsOf(aggregate.keys));
+    if (side.containsAll(read)) return false;
+    for (const AggregateCall& call : aggregate.calls) {
+      if (!canBeDoneEarly(call, side, padsInput(kind, input))) return false;
+    }
+    read.add(columnsReadBy(join));
+    ExprList keys;
+    for (const ColumnId id : read.intersection(side))
+      keys.push_back(workspace_.columns.reference(id));
+    if (keys.empty() || !pays(*node, join, input, keys)) return false;
+    node = split(*direct, input, keys);
+    return true;
+  }
+
+  bool pays(PlanNode& aggregate, PlanNode& join, size_t input, const ExprList& keys) {
+    const double rows = cardinality_.rows(*join.inputs[input]);
+    const double groups = cardinality_.groups(*join.inputs[input], keys);
+    // The keys of the right input filter the left one even through an aggregate.
+    const bool isFiltered = input == 0 && ignoresUnmatched(join.as<Join>()->kind, 0);
+    const double kept = std::min(1.0, cardinality_.rows(join) / rows);
+    return groups * kLeastReduction <= (isFiltered ? rows : rows * kept) &&
+           groups * kept <= std::max(kCachedGroups, kLeastReduction * cardinality_.rows(aggregate));
+  }
+
+  PlanPtr split(PlanNode& node, size_t input, const ExprList& keys) {
+    Aggregate& aggregate = *node.as<Aggregate>();
+    const PlanPtr join = node.inputs[0];
+    SplitAggregate steps;
+    for (const AggregateCall& call : aggregate.calls) steps.split(call, workspace_);
+    Renaming renaming;
+    for (const ExprPtr& key : keys)
+      renaming[key->column] = addKey(steps.first, key, workspace_.columns);
+    renameReads(node, renaming);
+    renameReads(*join, renaming);
+    steps.second.keys = std::move(aggregate.keys);
+    steps.second.groupsOfEmptyInput = std::move(aggregate.groupsOfEmptyInput);
+
+    const double before = cardinality_.rows(*join->inputs[input]);
+    join->inputs[input] = makePlan(std::move(steps.first), {join->inputs[input]});
+    join->estimatedRows *= cardinality_.rows(*join->inputs[input]) / before;
+    return steps.finish(join);
+  }
+
+  Workspace& workspace_;
+  Cardinality cardinality_;
+};
+
+}  // namespace
+
+void aggregateBeforeJoining(Workspace& workspace) {
+  EarlyAggregation aggregation(workspace);
+  workspace.forEachRoot([&](PlanPtr& root) { aggregation.rewrite(root); });
+}
+
+}  // namespace hqlc
