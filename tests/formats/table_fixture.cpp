@@ -155,7 +155,8 @@ std::string TestTable::encode(const std::vector<Row>& rows) const {
 }
 
 FileInfo TestTable::save(std::string_view bytes) {
-  FILE* file = std::fopen(path_.c_str(), "wb");
+  unlink(path_.c_str());  // Truncating it instead would make the file system wait for the disk.
+  FILE* file = std::fopen(path_.c_str(), "wbx");
   std::fwrite(bytes.data(), 1, bytes.size(), file);
   std::fclose(file);
   return {path_, bytes.size()};

@@ -224,6 +224,12 @@ TEST_CASE("a value that would not read back is refused, unless Hive's silence is
   CHECK(write({columns, kCommas, "", "TEXTFILE", {{"hqlc.strict.text", "false"}}}, "a,b") == "");
 }
 
+TEST_CASE("a table that skips lines gets a header and a footer, so that it keeps every row") {
+  const TestTable table({"id:int,name:string", commasAnd({{"skip.header.line.count", "2"},
+                                                          {"skip.footer.line.count", "1"}})});
+  CHECK(table.encode({{Value::ofInt(1), Value::ofString("x")}}) == "id,name\n\n1,x\n\n");
+}
+
 TEST_CASE("LOAD refuses text that the table would misread") {
   const auto load = [](const TableSpec& spec, const std::string& file) {
     TestTable table(spec);

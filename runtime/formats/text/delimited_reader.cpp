@@ -98,7 +98,14 @@ class DelimitedReader : public FileReader {
     const Type& type = columns_[column].type;
     const uint32_t scale = type.scale();
     const uint32_t precision = std::min(type.precision(), Type::kMaxInt64Precision);
+    const uint32_t usualScale = std::clamp<uint32_t>(scale, 1, 6);
+    const quick::AtScale usual(usualScale);
+    const int64_t usualLimit = scale == usualScale ? quick::tenTo(precision) : 0;
     return parseEach<Cell>(column, rows, [=](std::string_view text, Cell& cell) {
+      if (int64_t value = 0; usual.parse(text, value) && value < usualLimit) [[likely]] {
+        cell = value;
+        return true;
+      }
       quick::Fixed number;
       if (!quick::fixed(text, number)) return false;
       const uint32_t missing = scale - number.scale;

@@ -20,7 +20,7 @@ bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
 uint64_t lineCount(const Properties& properties, std::string_view key) {
   const std::string_view text = lookup(properties, key).value_or("0");
   const std::optional<int64_t> count = toInteger(trim(text));
-  if (!count) fail("{} must be a number, not '{}'", key, text);
+  if (!count || *count > INT32_MAX) fail("{} must be an INT, not '{}'", key, text);
   return std::max<int64_t>(*count, 0);
 }
 
@@ -133,7 +133,6 @@ void LineChunks::readMore() {
 }
 
 std::string_view LineChunks::nextWithHeader() {
-  if (atEnd_) return {};
   if (given_ > 0) std::memmove(buffer_.data(), buffer_.data() + given_, filled_ - given_);
   consumed_ += given_;
   filled_ -= given_;

@@ -93,6 +93,28 @@ inline bool fixed(std::string_view text, Fixed& number) {
   return areDigits(word);
 }
 
+/// Reads what Hive writes for a small positive DECIMAL: exactly `scale` digits after the point.
+class AtScale {
+ public:
+  /// For a scale from 1 to 6.
+  explicit AtScale(uint32_t scale)
+      : pointByte_(uint64_t{0xFF} << 8 * (7 - scale)),
+        before_((uint64_t{1} << 8 * (7 - scale)) - 1) {}
+
+  bool parse(std::string_view text, int64_t& unscaled) const {
+    if (text.size() - 1 >= 8) return false;
+    const uint64_t word = loadDigits(text.data(), text.size()) ^ (pointByte_ & kPoints);
+    unscaled = static_cast<int64_t>(valueOfDigits((word & before_) << 8 | (word & ~before_)));
+    return (word & pointByte_) == 0 && areDigits(word);
+  }
+
+ private:
+  static constexpr uint64_t kPoints = kEachByte * ('.' ^ '0');
+
+  uint64_t pointByte_;
+  uint64_t before_;
+};
+
 /// "yyyy-mm-dd", whatever follows.
 inline bool date(const char* text, int32_t& days) {
   const uint64_t head = loadLittle<uint64_t>(text) ^ loadLittle<uint64_t>("0000-00-");

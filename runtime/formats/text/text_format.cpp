@@ -55,6 +55,18 @@ class LineReader : public RowReader {
   std::string_view line_;
 };
 
+/// The names of the columns, as the table's SerDe would write them if they were a row.
+std::string headerOf(FileLayout layout) {
+  std::vector<Datum> names;
+  for (Column& column : layout.columns) {
+    column.type = TypeKind::String;
+    names.push_back(Datum::ofBytes(column.name));
+  }
+  std::string header;
+  makeRowEncoder(layout)->encode(names.data(), header);
+  return header;
+}
+
 /// A compressed file is a series of whole streams, which Hadoop and the usual tools read as one.
 /// That way no compressor's state is held for each open file.
 class TextWriter : public FileWriter {
@@ -64,7 +76,7 @@ class TextWriter : public FileWriter {
         transcoder_(transcoderOf(layout, /*toWrite=*/true)),
         codec_(outputCodec(*layout.settings).codec),
         out_(out) {
-    if (isStrictText(layout)) keepRowsReadable(layout, options);
+    if (isStrictText(layout)) addSkippedLines(layout, options);
   }
 
   void write(const Batch& batch, Selection rows) override {
@@ -77,22 +89,18 @@ class TextWriter : public FileWriter {
     lines_.shrink_to_fit();
   }
   void finish() override {
+    lines_ += footer_;
     // Even an empty file needs its codec's header.
     if (!lines_.empty() || !hasWritten_) writeOut();
   }
 
  private:
-  /// Hive writes rows that it then skips as a header or reads as one record.
-  static void keepRowsReadable(const FileLayout& layout, const LineOptions& options) {
-    const bool endsLinesOddly = !options.lineBreak.empty() && options.lineBreak != "\n" &&
-                                layout.properties.contains("textinputformat.record.delimiter");
-    if (options.headerLines + options.footerLines == 0 && !endsLinesOddly) return;
-    fail(
-        "rows written to this table would be lost on reading, because of its {}; unset that "
-        "property first, or set hqlc.strict.text=false to write as Hive does",
-        endsLinesOddly            ? "textinputformat.record.delimiter"
-        : options.headerLines > 0 ? "skip.header.line.count"
-                                  : "skip.footer.line.count");
+  /// Hive writes no header or footer, and so loses the rows that it then skips in their place.
+  void addSkippedLines(const FileLayout& layout, const LineOptions& options) {
+    if (options.headerLines > 0) {
+      lines_ = headerOf(layout) + std::string(options.headerLines, '\n');
+    }
+    footer_.assign(options.footerLines, '\n');
   }
 
   void writeOut() {
@@ -112,6 +120,7 @@ class TextWriter : public FileWriter {
   Codec codec_;
   OutputStream& out_;
   std::string lines_;
+  std::string footer_;
   bool hasWritten_ = false;
 };
 
@@ -124,7 +133,7 @@ class TextFormat : public RowFormat {
     return std::make_unique<TextFile>(file, lineOptions_);
   }
   std::unique_ptr<FileWriter> writer(OutputStream& out) const override {
-    requireTextSerde();
+    if (isStrictText(layout())) requireReadableLines();
     return std::make_unique<TextWriter>(layout(), lineOptions_, out);
   }
   std::string fileExtension() const override {
@@ -144,8 +153,13 @@ class TextFormat : public RowFormat {
     return std::make_unique<LineReader>(layout(), wanted, lineOptions_, warnings_);
   }
 
-  void requireTextSerde() const {
-    if (serdeKindOf(layout().storage.serde) == SerdeKind::LazyBinary && isStrictText(layout())) {
+  void requireReadableLines() const {
+    if (lookup(layout().properties, "textinputformat.record.delimiter").value_or("\n") != "\n") {
+      fail(
+          "rows are written as lines, which this table's textinputformat.record.delimiter would "
+          "read as one");
+    }
+    if (serdeKindOf(layout().storage.serde) == SerdeKind::LazyBinary) {
       fail("{} writes binary records, which lines cannot hold; use STORED AS SEQUENCEFILE",
            layout().storage.serde);
     }
