@@ -33,14 +33,17 @@ BoundQuery bindQuery(const ast::Query& query, const BindContext& context) {
 }
 
 std::string expandViewText(const std::string& text, const std::string& viewName,
-                           const std::vector<std::string>& columnNames, const BindContext& context) {
+                           const std::vector<std::string>& columnNames,
+                           const BindContext& context) {
   // The text is bound as a file of its own, so that spans are offsets into it.
   const SourceFile file(viewName, text);
   const Span whole{&file, 0, static_cast<uint32_t>(file.text().size())};
   Diagnostics unreported;
-  const ast::StatementPtr statement = parseStatement(
-      {.span = whole, .text = std::string(file.text()), .map = SourceMap(whole), .tolerant = context.tolerant},
-      unreported);
+  const ast::StatementPtr statement = parseStatement({.span = whole,
+                                                      .text = std::string(file.text()),
+                                                      .map = SourceMap(whole),
+                                                      .tolerant = context.tolerant},
+                                                     unreported);
   const auto* query = statement ? statement->as<ast::QueryStatement>() : nullptr;
   if (query == nullptr) return text;
 
@@ -69,7 +72,7 @@ BoundExpression bindExpression(const ast::Expr& expr, const std::vector<Field>& 
                                const BindContext& context) {
   Binder binder(context);
   BoundExpression bound;
-  auto relation = std::make_shared<Relation>();
+  RelationPtr relation = makeRelation("", expr.span);
   for (const auto& [name, type] : columns) {
     bound.columns.push_back(context.columns.add(name, type));
     relation->columns.push_back({toLower(name), bound.columns.back()});

@@ -115,8 +115,8 @@ WriteTarget bindTableDestination(Binder& binder, const ast::Destination& destina
   if (destination.partition) {
     if (!bindPartitionClause(binder, destination.partition, target)) return opaque;
   } else if (table->isPartitioned() && binder.settings().hiveVersion < 3) {
-    binder.error(kPartitionSpec, name.span, "'{}' is partitioned, so Hive 2 needs a PARTITION clause",
-                 table->name);
+    binder.error(kPartitionSpec, name.span,
+                 "'{}' is partitioned, so Hive 2 needs a PARTITION clause", table->name);
     return opaque;
   }
   if (target.dynamicKeyCount() > 0) checkDynamicKeys(binder, destination, target);
@@ -153,28 +153,21 @@ WriteTarget bindDestination(Binder& binder, const ast::Destination& destination)
   return ResultTarget{};
 }
 
-std::optional<Value> constantOf(Binder& binder, const ast::Expr& expr) {
-  const ExprPtr bound = bindAlone(binder, expr);
-  if (isOpaque(bound->type) || hasOpaquePart(*bound)) return std::nullopt;
-  if (isConstant(*bound)) return evaluate(binder, bound);
-  binder.error(kInvalidQuery, expr.span, "this must be a constant");
-  return std::nullopt;
-}
-
 std::optional<std::string> partitionValueOf(Binder& binder, const ast::Expr& value,
                                             const Column& key) {
   const std::optional<Value> given = constantOf(binder, value);
   if (!given) return std::nullopt;
   if (given->isNull()) return std::string(kDefaultPartitionName);
   const std::string text = toText(*given);
-  if (!binder.settings().flag("hive.typecheck.on.insert")) return writtenNumber(value).value_or(text);
+  if (!binder.settings().flag("hive.typecheck.on.insert"))
+    return writtenNumber(value).value_or(text);
   if (text == kDefaultPartitionName || given->type() == key.type || isOpaque(key.type) ||
       key.type.is(TypeKind::String)) {
     return text;
   }
-  const std::optional<Value> converted = isCastable(given->type(), key.type)
-                                             ? evaluate(binder, convert(makeLiteral(*given), key.type))
-                                             : std::nullopt;
+  const std::optional<Value> converted =
+      isCastable(given->type(), key.type) ? evaluate(binder, convert(makeLiteral(*given), key.type))
+                                          : std::nullopt;
   if (converted && !converted->isNull()) return toText(*converted);
   binder.error(kPartitionValueType, value.span, "'{}' is not a value of the {} key '{}'", text,
                key.type, key.name);

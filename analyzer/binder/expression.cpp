@@ -80,8 +80,9 @@ ExprPtr bindField(Binder& binder, ExprPtr base, const ast::Name& field, Span spa
     }
     names.push_back(candidate.name);
   }
-  suggestNearest(binder.error(kUnknownField, field.span, "{} has no field '{}'", record, field.text),
-                 field, names);
+  suggestNearest(
+      binder.error(kUnknownField, field.span, "{} has no field '{}'", record, field.text), field,
+      names);
   return makeOpaque(span);
 }
 
@@ -142,6 +143,14 @@ std::optional<Value> evaluate(Binder& binder, const ExprPtr& expr) {
     binder.report(thrown, expr->span);
     return std::nullopt;
   }
+}
+
+std::optional<Value> constantOf(Binder& binder, const ast::Expr& expr) {
+  const ExprPtr bound = bindAlone(binder, expr);
+  if (isOpaque(bound->type) || hasOpaquePart(*bound)) return std::nullopt;
+  if (isConstant(*bound)) return evaluate(binder, bound);
+  binder.error(kInvalidQuery, expr.span, "this must be a constant");
+  return std::nullopt;
 }
 
 }  // namespace hqlc::binder

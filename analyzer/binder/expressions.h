@@ -35,6 +35,8 @@ ExprPtr makeIf(ExprPtr condition, ExprPtr then, ExprPtr otherwise);
 ExprPtr makeCoalesce(Exprs values);
 /// The value of a constant. Empty for anything else, and after reporting that it cannot be had.
 std::optional<Value> evaluate(Binder& binder, const ExprPtr& expr);
+/// The value of an expression that must be constant.
+std::optional<Value> constantOf(Binder& binder, const ast::Expr& expr);
 
 // literals.cpp
 
@@ -128,6 +130,8 @@ bool isGrouped(const ExprPtr& expr, const QueryBlock& block);
 /// `over` is the call's own window or, for a bare lead or lag, that of the call around it.
 ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
                        const FunctionDef& definition, Span span, const Place& place);
+/// Calls a function of no arguments over whole partitions, on top of the plan.
+ExprPtr addWindowCall(Binder& binder, PlanPtr& plan, std::string_view name, Window window);
 /// Reports named windows that are defined twice.
 void checkNamedWindows(Binder& binder, const ast::Select& select);
 PlanPtr addWindows(PlanPtr input, std::vector<PendingWindow> windows);

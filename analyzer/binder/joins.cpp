@@ -49,15 +49,16 @@ std::vector<UsingColumn> bindUsing(Binder& binder, const ast::JoinStep& step, co
     const auto reference = [&](const std::optional<ScopeColumn>& column) {
       return column ? binder.columns.reference(column->id, name.span) : makeOpaque(name.span);
     };
-    join.conditions.push_back(
-        typedCompare(binder, CompareOp::Equal, reference(fromLeft), reference(fromRight), name.span));
+    join.conditions.push_back(typedCompare(binder, CompareOp::Equal, reference(fromLeft),
+                                           reference(fromRight), name.span));
     if (fromLeft && fromRight) columns.push_back({*fromLeft, *fromRight});
   }
   return columns;
 }
 
 /// Makes each pair one column, which comes first in `*`.
-void mergeUsing(Binder& binder, const std::vector<UsingColumn>& columns, JoinKind kind, From& from) {
+void mergeUsing(Binder& binder, const std::vector<UsingColumn>& columns, JoinKind kind,
+                From& from) {
   std::vector<ScopeColumn> merged;
   for (const auto& [left, right] : columns) {
     merged.push_back(kind == JoinKind::Right ? right : left);
@@ -86,7 +87,8 @@ void addStep(Binder& binder, const ast::JoinStep& step, From& left, const Place*
 
   QueryBlock block{std::move(left.scope), outer};
   joinScopes(binder, block.scope, std::move(right.scope));
-  if (step.on) join.conditions = conjunctsOf(bindCondition(*step.on.expr, {binder, block, Clause::On}));
+  if (step.on)
+    join.conditions = conjunctsOf(bindCondition(*step.on.expr, {binder, block, Clause::On}));
   left.scope = std::move(block.scope);
   left.plan = makePlan(std::move(join), {std::move(left.plan), std::move(right.plan)}, step.span);
 
@@ -128,8 +130,8 @@ From bindUniqueJoin(Binder& binder, const ast::UniqueJoin& join, Span span) {
       continue;
     }
     if (sideKeys.size() != keys.size()) {
-      binder.error(kInvalidQuery, input.source->span, "this table has {} keys, but the first has {}",
-                   sideKeys.size(), keys.size());
+      binder.error(kInvalidQuery, input.source->span,
+                   "this table has {} keys, but the first has {}", sideKeys.size(), keys.size());
       sideKeys.resize(keys.size(), makeOpaque(span));
     }
     Join step{.kind = JoinKind::Full};
@@ -149,6 +151,9 @@ From bindUniqueJoin(Binder& binder, const ast::UniqueJoin& join, Span span) {
 void joinScopes(Binder& binder, Scope& left, Scope right) {
   for (const RelationPtr& relation : right.relations) {
     const Relation* earlier = left.findRelation(relation->alias);
+    for (const RelationPtr& taken : left.takenAliases) {
+      if (taken->alias == relation->alias) earlier = taken.get();
+    }
     if (earlier == nullptr || relation->alias.empty()) continue;
     binder.error(kDuplicateAlias, relation->span, "FROM names '{}' twice", relation->alias)
         .withNote(earlier->span, "first named here")

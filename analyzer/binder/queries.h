@@ -22,6 +22,8 @@ Rows bindRows(Binder& binder, const ast::Query& query, const Place* outer = null
               std::optional<From> source = std::nullopt);
 /// The outputs under an alias, as a FROM clause sees them.
 RelationPtr relationOf(const Rows& rows, std::string alias, Span span);
+/// A FROM clause cannot tell apart two outputs of one name, unless they are the same column.
+void checkDistinctNames(Binder& binder, const Rows& rows, std::string_view alias);
 /// An output that is a new column.
 Item makeItem(Binder& binder, std::string name, const Type& type, Span span);
 PlanPtr makeFilter(PlanPtr input, ExprPtr predicate, Span span = {});
@@ -56,11 +58,18 @@ TablePtr findTable(Binder& binder, const ast::QualifiedName& name);
 From scanTable(Binder& binder, const TablePtr& table, std::string alias, Span span);
 /// Stands for a table that lint does not know, or one that is in error.
 From opaqueTable(Binder& binder, std::string name, std::string alias, Span span);
+/// The table's bucket for each row, numbered from 0.
+ExprPtr bucketNumber(Binder& binder, const Table& table, int64_t buckets, Exprs keys);
+
+// shared_queries.cpp
+
+/// Empty if no CTE has the name.
+std::optional<From> readCte(Binder& binder, const ast::QualifiedName& name,
+                            const std::string& alias);
+From readView(Binder& binder, const Table& view, const std::string& alias, Span span);
 /// A new reading of a shared plan, with new columns for those of `scope`.
 From readShared(Binder& binder, const std::shared_ptr<SharedPlan>& shared, const Scope& scope,
                 Span span);
-/// The table's bucket for each row, numbered from 0.
-ExprPtr bucketNumber(Binder& binder, const Table& table, int64_t buckets, Exprs keys);
 
 // joins.cpp
 
@@ -81,6 +90,9 @@ Rows bindTableFunctionItem(Binder& binder, const ast::Query& query, const ast::S
                            PlanPtr input, Exprs arguments);
 /// Pipes the rows' outputs through the script.
 Rows bindTransform(Binder& binder, const ast::Transform& transform, Rows input);
+
+// partitioned_functions.cpp
+
 From bindPartitionedFunction(Binder& binder, const ast::Source& source);
 
 // strict_checks.cpp

@@ -142,14 +142,27 @@ Rows bindRows(Binder& binder, const ast::Query& query, const Place* outer,
 }
 
 RelationPtr relationOf(const Rows& rows, std::string alias, Span span) {
-  auto relation = std::make_shared<Relation>();
-  relation->alias = std::move(alias);
-  relation->span = span;
+  RelationPtr relation = makeRelation(std::move(alias), span);
   relation->open = rows.open;
   relation->makeColumn = rows.makeColumn;
   relation->columns.reserve(rows.items.size());
   for (const Item& item : rows.items) relation->columns.push_back({item.output.name, item.id});
   return relation;
+}
+
+void checkDistinctNames(Binder& binder, const Rows& rows, std::string_view alias) {
+  std::unordered_map<std::string_view, const Item*> seen;
+  seen.reserve(rows.items.size());
+  for (const Item& item : rows.items) {
+    const auto [first, isNew] = seen.emplace(item.output.name, &item);
+    const ExprPtr& earlier = first->second->expr;
+    if (isNew || !item.expr || !earlier || sameExpr(*earlier, *item.expr)) continue;
+    binder
+        .error(kDuplicateOutput, item.output.span, "'{}' has two columns named '{}'", alias,
+               item.output.name)
+        .withHelp("give one of them an alias");
+    return;
+  }
 }
 
 Item makeItem(Binder& binder, std::string name, const Type& type, Span span) {
@@ -166,7 +179,8 @@ std::vector<ColumnId> project(Binder& binder, PlanPtr& plan, const Exprs& exprs)
   std::vector<ColumnId> ids;
   for (const ExprPtr& expr : exprs) {
     const Expr& source = expr->kind == ExprKind::Cast ? *expr->arguments[0] : *expr;
-    std::string name = source.kind == ExprKind::Column ? binder.columns[source.column].name : "expr";
+    std::string name =
+        source.kind == ExprKind::Column ? binder.columns[source.column].name : "expr";
     ids.push_back(binder.columns.add(std::move(name), expr->type));
     projection.assignments.push_back({ids.back(), expr});
   }

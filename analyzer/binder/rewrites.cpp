@@ -36,8 +36,9 @@ bool checkChangeable(Binder& binder, const Table& table, Span span) {
     binder
         .error(hasManager ? kNotTransactional : kNoTransactionManager, span,
                "'{}' is not transactional, so its rows cannot be changed", table.name)
-        .withHelp("store it as ORC with TBLPROPERTIES ('transactional'='true'), or use INSERT "
-                  "OVERWRITE");
+        .withHelp(
+            "store it as ORC with TBLPROPERTIES ('transactional'='true'), or use INSERT "
+            "OVERWRITE");
   }
   return false;
 }
@@ -87,9 +88,11 @@ std::optional<size_t> assignedColumn(Binder& binder, const Table& table, const a
                                 table.name, name.text),
                    name, columnNamesOf(table));
   } else if (*index >= table.columns().size()) {
-    binder.error(kUpdateOfPartitionKey, name.span, "the partition key '{}' cannot be set", name.text);
+    binder.error(kUpdateOfPartitionKey, name.span, "the partition key '{}' cannot be set",
+                 name.text);
   } else if (std::count(buckets.begin(), buckets.end(), name.lower) > 0) {
-    binder.error(kUpdateOfBucketColumn, name.span, "the bucket column '{}' cannot be set", name.text);
+    binder.error(kUpdateOfBucketColumn, name.span, "the bucket column '{}' cannot be set",
+                 name.text);
   } else {
     return index;
   }
@@ -105,13 +108,15 @@ void assign(const std::vector<ast::Assignment>& assignments, const ExprPtr& appl
     const auto index = changed.table ? assignedColumn(binder, *changed.table, name) : std::nullopt;
     if (!index) continue;
     if (!value) value = defaultOf(binder, *changed.table, *index, written->span);
-    values[*index] = makeIf(applies, toStored(binder, value, *changed.table, *index), values[*index]);
+    values[*index] =
+        makeIf(applies, toStored(binder, value, *changed.table, *index), values[*index]);
   }
 }
 
 /// The terms of the condition that partition keys alone decide.
 Exprs partitionTerms(const Changed& changed, const ExprPtr& condition) {
-  const auto keys = changed.columns.begin() + static_cast<ptrdiff_t>(changed.table->columns().size());
+  const auto keys =
+      changed.columns.begin() + static_cast<ptrdiff_t>(changed.table->columns().size());
   const auto isOtherPart = [&](const Expr& part) {
     if (part.kind != ExprKind::Column) return part.subquery != nullptr || isOpaque(part.type);
     return std::none_of(keys, changed.columns.end(),
@@ -165,7 +170,8 @@ BoundWrite writeOf(Binder& binder, const Changed& changed, const TableTarget& ta
       branch.targetColumns.push_back(i);
     }
     branch.target = target;
-    branch.rows = tableRows(binder, rows.plan, target, referencesTo(binder, ids), changed.span, isNew);
+    branch.rows =
+        tableRows(binder, rows.plan, target, referencesTo(binder, ids), changed.span, isNew);
     branch.select = toBoundQuery(binder, std::move(rows));
   }
   return finishWrite(binder, {std::move(branch)});
@@ -179,11 +185,13 @@ struct Searched {
   ExprPtr matches;
 };
 
-Searched bindSearched(Binder& binder, const ast::QualifiedName& table, const ast::Condition& where) {
+Searched bindSearched(Binder& binder, const ast::QualifiedName& table,
+                      const ast::Condition& where) {
   Searched searched{bindChanged(binder, table, {})};
   Changed& changed = searched.changed;
   QueryBlock block{changed.from.scope};
-  const ExprPtr condition = where ? bindCondition(*where.expr, {binder, block, Clause::Where}) : nullptr;
+  const ExprPtr condition =
+      where ? bindCondition(*where.expr, {binder, block, Clause::Where}) : nullptr;
   if (changed.table) {
     searched.target = rewriteOf(binder, changed, condition);
     searched.values = storedValues(binder, *changed.table, changed.columns);
@@ -206,22 +214,13 @@ void checkWhens(Binder& binder, const ast::Merge& merge) {
     if (firstMatched == nullptr) {
       firstMatched = &when;
     } else if (when.action == firstMatched->action) {
-      binder.error(when.action == Action::Update ? kMergeUpdatesTwice : kMergeDeletesTwice, when.span,
-                   "MERGE takes one UPDATE and one DELETE at most");
+      binder.error(when.action == Action::Update ? kMergeUpdatesTwice : kMergeDeletesTwice,
+                   when.span, "MERGE takes one UPDATE and one DELETE at most");
     } else if (!firstMatched->condition) {
       binder.error(kMergeNeedsCondition, firstMatched->span,
                    "the first of two WHEN MATCHED needs a condition, or the second never applies");
     }
   }
-}
-
-/// Calls a window function of no arguments over whole partitions.
-ExprPtr windowed(Binder& binder, PlanPtr& plan, std::string_view name, Exprs partitionBy) {
-  Exprs none;
-  WindowCall call{.function = resolveBuiltIn(binder, name, none, {})};
-  call.id = binder.columns.add(std::string(name), call.function->result);
-  plan = makePlan(Window{.partitionBy = std::move(partitionBy), .calls = {call}}, {plan});
-  return binder.columns.reference(call.id);
 }
 
 /// The rows of target and source side by side.
@@ -232,11 +231,12 @@ struct Merged {
   ExprPtr inSource;
 };
 
-Merged joinForMerge(Binder& binder, const ast::Merge& merge, const Changed& changed, bool rewrites) {
+Merged joinForMerge(Binder& binder, const ast::Merge& merge, const Changed& changed,
+                    bool rewrites) {
   From source = bindSource(binder, *merge.source);
   Merged merged{changed.from.plan, {changed.from.scope}};
   joinScopes(binder, merged.block.scope, std::move(source.scope));
-  const ExprPtr row = rewrites ? windowed(binder, merged.plan, "row_number", {})
+  const ExprPtr row = rewrites ? addWindowCall(binder, merged.plan, "row_number", {})
                                : markPresence(binder, merged.plan);
   merged.inTarget = makeNot(makeIsNull(row));
   merged.inSource = makeNot(makeIsNull(markPresence(binder, source.plan)));
@@ -247,7 +247,7 @@ Merged joinForMerge(Binder& binder, const ast::Merge& merge, const Changed& chan
   merged.plan = makePlan(Join{kind, conjunctsOf(on)}, {merged.plan, source.plan}, merge.on.span);
   if (!rewrites) return merged;
 
-  const ExprPtr matches = windowed(binder, merged.plan, "count", {row});
+  const ExprPtr matches = addWindowCall(binder, merged.plan, "count", {.partitionBy = {row}});
   const ExprPtr isSingle = makeCompare(CompareOp::Equal, matches, makeLiteral(Value::ofBigInt(1)));
   merged.plan = makeAssertion(binder, merged.plan, makeOr({makeIsNull(row), isSingle}),
                               "Cardinality Violation in Merge statement: a row of " + changed.name +
@@ -261,8 +261,9 @@ void insertValues(const ast::Merge::When& when, const ExprPtr& applies, const Ch
   Binder& binder = place.binder;
   const bool fits = changed.table && when.values.size() == values.size();
   if (changed.table && !fits) {
-    binder.error(kInsertColumnCount, when.span, "'{}' needs {} values for each row, but is given {}",
-                 changed.table->name, values.size(), when.values.size());
+    binder.error(kInsertColumnCount, when.span,
+                 "'{}' needs {} values for each row, but is given {}", changed.table->name,
+                 values.size(), when.values.size());
   }
   for (size_t i = 0; i < when.values.size(); ++i) {
     const ast::Expr& written = *when.values[i];
@@ -288,7 +289,8 @@ BoundWrite bindUpdate(const ast::Update& update, const BindContext& context) {
 BoundWrite bindDelete(const ast::Delete& deletion, const BindContext& context) {
   using namespace binder;
   Binder binder(context);
-  const auto [changed, target, values, matches] = bindSearched(binder, deletion.table, deletion.where);
+  const auto [changed, target, values, matches] =
+      bindSearched(binder, deletion.table, deletion.where);
   return writeOf(binder, changed, target, makeFilter(changed.from.plan, makeNot(matches)), values,
                  truth(false));
 }
@@ -310,11 +312,13 @@ BoundWrite bindMerge(const ast::Merge& merge, const BindContext& context) {
   ExprPtr kept = rewrites ? merged.inTarget : truth(false);
   Exprs isNew;
   for (const ast::Merge::When& when : merge.whens) {
-    const ExprPtr condition = holds(
-        when.condition ? bindCondition(*when.condition, {binder, merged.block, Clause::Where}) : nullptr);
+    const ExprPtr condition =
+        holds(when.condition ? bindCondition(*when.condition, {binder, merged.block, Clause::Where})
+                             : nullptr);
     const bool inserts = when.action == Action::Insert;
-    const ExprPtr applies = computed(
-        binder, merged.plan, makeAnd({inserts ? makeNot(merged.inTarget) : stillMatched, condition}));
+    const ExprPtr applies =
+        computed(binder, merged.plan,
+                 makeAnd({inserts ? makeNot(merged.inTarget) : stillMatched, condition}));
     stillMatched = makeAnd({stillMatched, makeNot(applies)});
     if (when.action == Action::Delete) {
       kept = makeAnd({kept, makeNot(applies)});

@@ -124,7 +124,15 @@ void Scope::append(Scope other) {
   moveAppend(relations, other.relations);
   moveAppend(merged, other.merged);
   moveAppend(semiJoined, other.semiJoined);
+  moveAppend(takenAliases, other.takenAliases);
   hidden.merge(other.hidden);
+}
+
+RelationPtr makeRelation(std::string alias, Span span) {
+  auto relation = std::make_shared<Relation>();
+  relation->alias = std::move(alias);
+  relation->span = span;
+  return relation;
 }
 
 From fromRelation(PlanPtr plan, RelationPtr relation) {

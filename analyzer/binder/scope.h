@@ -45,6 +45,8 @@ class Relation {
 };
 using RelationPtr = std::shared_ptr<Relation>;
 
+RelationPtr makeRelation(std::string alias, Span span);
+
 struct ScopeColumn {
   const Relation* relation = nullptr;
   std::string name;
@@ -76,6 +78,8 @@ struct Scope {
   std::vector<ScopeColumn> merged;
   /// The right sides of semi joins, kept to explain why they cannot be used.
   std::vector<RelationPtr> semiJoined;
+  /// The inputs of partitioned table functions, whose aliases no other table may have.
+  std::vector<RelationPtr> takenAliases;
   /// The columns that `merged` stands for, which only a qualified name reaches.
   std::unordered_set<ColumnId> hidden;
 };

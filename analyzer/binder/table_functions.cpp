@@ -92,10 +92,12 @@ void checkTableFunctionClauses(Binder& binder, const ast::Query& query) {
 }
 
 /// Unless the script says otherwise, its lines have tabs between their fields.
-Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& written, const Rows& rows) {
+Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& written,
+                     const Rows& rows) {
   Storage storage = storageOfFormat("TEXTFILE");
   storage.serde = serdes::kLazySimple;
-  for (const Item& item : rows.items) storage.columns.push_back({item.output.name, item.output.type});
+  for (const Item& item : rows.items)
+    storage.columns.push_back({item.output.name, item.output.type});
   if (!written) {
     storage.serdeProperties["serialization.format"] = "9";
     return storage;
@@ -106,11 +108,6 @@ Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& writte
     binder.report(thrown, written->span);
   }
   return storage;
-}
-
-bool isNoop(std::string_view name) {
-  return name == "noop" || name == "noopwithmap" || name == "noopstreaming" ||
-         name == "noopwithmapstreaming";
 }
 
 }  // namespace
@@ -171,35 +168,6 @@ Rows bindTransform(Binder& binder, const ast::Transform& transform, Rows input) 
   for (const Item& item : rows.items) script.columns.push_back(item.id);
   rows.plan = makePlan(std::move(script), {std::move(input.plan)}, transform.span);
   return rows;
-}
-
-From bindPartitionedFunction(Binder& binder, const ast::Source& source) {
-  const auto& function = *source.as<ast::FunctionSource>();
-  From from = bindSource(binder, *function.input);
-  QueryBlock block{from.scope};
-  Sort sort{.isOrderBy = false};
-  for (ExprPtr& key : bindExprs(function.partitioning.partitionBy.items, {binder, block})) {
-    sort.keys.push_back({std::move(key)});
-  }
-  for (const ast::SortKey& key : function.partitioning.orderBy) {
-    sort.keys.push_back({bindExpr(*key.expr, {binder, block}), sortOrderOf(binder, key)});
-  }
-  for (const SortKey& key : sort.keys) {
-    if (!key.expr->type.is(TypeKind::Map) && !key.expr->type.is(TypeKind::Union)) continue;
-    binder.error(kInvalidQuery, key.expr->span, "values of type {} have no order", key.expr->type);
-  }
-  if (!isNoop(function.function.lower)) {
-    if (!binder.context.tolerant) {
-      binder.error(kUnknownFunction, function.function.span,
-                   "hqlc has no partitioned table function '{}'", function.function.text);
-    }
-    return opaqueTable(binder, function.function.lower, source.alias.lower, source.span);
-  }
-  if (!sort.keys.empty()) from.plan = makePlan(std::move(sort), {from.plan}, source.span);
-  if (!source.alias) return from;
-  Rows rows{.open = from.scope.isOpen()};
-  for (const ScopeColumn& column : from.scope.star()) rows.items.push_back({{column.name}, column.id});
-  return fromRelation(from.plan, relationOf(rows, source.alias.lower, source.span));
 }
 
 }  // namespace hqlc::binder

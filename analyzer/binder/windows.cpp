@@ -26,7 +26,8 @@ std::optional<WindowParts> gatherParts(const ast::Window& over, const Place& pla
   WindowParts parts;
   size_t steps = 0;
   for (const ast::Window* window = &over;;) {
-    if (parts.partitionBy == nullptr && window->partitionBy) parts.partitionBy = &window->partitionBy;
+    if (parts.partitionBy == nullptr && window->partitionBy)
+      parts.partitionBy = &window->partitionBy;
     if (parts.orderBy == nullptr && window->orderBy) parts.orderBy = &window->orderBy;
     if (parts.frame == nullptr && window->frame) parts.frame = &*window->frame;
     const ast::Name& base = window->base;
@@ -115,8 +116,8 @@ ColumnId addCall(WindowCall call, PendingWindow pending, const Place& place) {
   for (const WindowCall& earlier : home->window.calls) {
     if (sameCall(earlier, call)) return earlier.id;
   }
-  call.id = place.binder.columns.add(std::string(call.function->definition->name),
-                                     call.function->result);
+  call.id =
+      place.binder.columns.add(std::string(call.function->definition->name), call.function->result);
   return home->window.calls.emplace_back(std::move(call)).id;
 }
 
@@ -142,7 +143,8 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
   const int levelBeside = std::exchange(block.windowLevel, 0);
   Place inside = place;
   inside.window = &over;
-  WindowCall bound{.distinct = call.distinct, .frameWasWritten = parts->frame != nullptr, .span = span};
+  WindowCall bound{
+      .distinct = call.distinct, .frameWasWritten = parts->frame != nullptr, .span = span};
   if (!call.star) bound.arguments = bindArguments(call, inside);
   if (ignoresArguments(definition.name)) bound.arguments.clear();
   // A key that held a call over this same window would never finish binding.
@@ -155,6 +157,14 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
   bound.frame = bindFrame(binder, parts->frame, pending.window);
   bound.function = resolve(binder, definition, call.function.name.lower, bound.arguments, span);
   return binder.columns.reference(addCall(std::move(bound), std::move(pending), place), span);
+}
+
+ExprPtr addWindowCall(Binder& binder, PlanPtr& plan, std::string_view name, Window window) {
+  WindowCall& call = window.calls.emplace_back();
+  call.function = resolveBuiltIn(binder, name, call.arguments, {});
+  const ColumnId id = call.id = binder.columns.add(std::string(name), call.function->result);
+  plan = makePlan(std::move(window), {plan});
+  return binder.columns.reference(id);
 }
 
 void checkNamedWindows(Binder& binder, const ast::Select& select) {

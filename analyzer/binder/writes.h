@@ -11,8 +11,6 @@ namespace hqlc::binder {
 WriteTarget bindDestination(Binder& binder, const ast::Destination& destination);
 std::optional<std::string> partitionValueOf(Binder& binder, const ast::Expr& value,
                                             const Column& key);
-/// The value of an expression that must be constant.
-std::optional<Value> constantOf(Binder& binder, const ast::Expr& expr);
 
 // table_rows.cpp
 
