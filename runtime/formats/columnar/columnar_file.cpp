@@ -124,6 +124,11 @@ std::optional<std::string_view> findOption(const FileLayout& layout, std::string
   return layout.settings != nullptr ? layout.settings->find(key) : std::nullopt;
 }
 
+std::optional<bool> findFlagOption(const FileLayout& layout, std::string_view key) {
+  const std::string text = toLower(trim(findOption(layout, key).value_or("")));
+  return text == "true" || text == "false" ? std::optional(text == "true") : std::nullopt;
+}
+
 std::optional<uint64_t> findSizeOption(const FileLayout& layout, std::string_view key) {
   const auto text = findOption(layout, key);
   if (!text) return std::nullopt;

@@ -76,6 +76,8 @@ void withCellType(size_t width, Work&& work) {
 
 /// A table property, or else the setting of that name, as Hive's writers look for their options.
 std::optional<std::string_view> findOption(const FileLayout& layout, std::string_view key);
+/// The same for true or false; as in Hadoop, anything else is no answer.
+std::optional<bool> findFlagOption(const FileLayout& layout, std::string_view key);
 /// The same for a count or size, which must be a number and not negative.
 std::optional<uint64_t> findSizeOption(const FileLayout& layout, std::string_view key);
 

@@ -28,6 +28,13 @@ void widen(ColumnBounds& total, const ColumnBounds& part) {
     total.maximum = part.maximum;
 }
 
+ColumnSummary summaryOf(const ColumnBounds& bounds, std::optional<double> distinctValues) {
+  const auto end = [](const Value& value) {
+    return value.type().physical() == Physical::Bytes ? Value() : value;
+  };
+  return {bounds.mayHaveNulls, end(bounds.minimum), end(bounds.maximum), distinctValues};
+}
+
 void append(RowRanges& ranges, RowRange rows) {
   if (rows.begin >= rows.end) return;
   if (!ranges.empty() && ranges.back().end == rows.begin) {

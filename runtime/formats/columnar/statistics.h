@@ -18,6 +18,8 @@ struct ColumnBounds {
 bool mayMatch(const ColumnRange& range, const ColumnBounds& bounds);
 /// Makes `total` cover the rows of `part` too.
 void widen(ColumnBounds& total, const ColumnBounds& part);
+/// Leaves out the ends of strings, which writers may shorten.
+ColumnSummary summaryOf(const ColumnBounds& bounds, std::optional<double> distinctValues);
 
 struct RowRange {
   uint64_t begin = 0;

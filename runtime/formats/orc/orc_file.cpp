@@ -51,9 +51,7 @@ class OrcFile final : public ColumnarFile {
   size_t stripeOf(size_t split) const { return splits_[split].stripe; }
 
   ColumnSummary summary(uint32_t column) const override {
-    const ColumnBounds bounds = namingFile(path(), [&] { return fileBounds(column); });
-    if (layout_.columns[column].type.physical() == Physical::Bytes) return {bounds.mayHaveNulls};
-    return {bounds.mayHaveNulls, bounds.minimum, bounds.maximum};
+    return summaryOf(namingFile(path(), [&] { return fileBounds(column); }), std::nullopt);
   }
 
   RowRanges wantedRows(const InputFile& input, size_t split,
@@ -85,8 +83,7 @@ class OrcFile final : public ColumnarFile {
       fail("it holds ACID events, which hqlc cannot read; copy the table to a plain one in Hive");
     const bool byPosition =
         hasPlaceholderNames(root) ||
-        equalsIgnoreCase(findOption(layout_, "orc.force.positional.evolution").value_or(""),
-                         "true");
+        findFlagOption(layout_, "orc.force.positional.evolution").value_or(false);
     const NameIndex names(root.fieldNames);
     for (uint32_t i = 0; i < layout_.columns.size(); ++i) {
       const auto field = byPosition ? i : names.find(layout_.columns[i].name);

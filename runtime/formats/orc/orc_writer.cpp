@@ -66,7 +66,7 @@ WriterSettings settingsOf(const FileLayout& layout) {
                                      kSmallestBlock, kLargestBlock)};
   settings.stripeSize =
       sizeOption(layout, "orc.stripe.size", "hive.exec.orc.default.stripe.size", 64 << 20);
-  if (option(layout, "orc.create.index", "orc.create.index", "true") != "FALSE") {
+  if (findFlagOption(layout, "orc.create.index").value_or(true)) {
     settings.indexStride = sizeOption(layout, "orc.row.index.stride",
                                       "hive.exec.orc.default.row.index.stride", 10'000);
   }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/formats/columnar/columnar_file.h"
+#include "runtime/formats/parquet/metadata.h"
+
+namespace hqlc::parquet {
+
+/// For a leaf that is a child of the root and is not repeated.
+std::unique_ptr<ColumnReader> makeFlatReader(const InputFile& input, const Footer& footer,
+                                             const SchemaNode& leaf, const Type& wanted);
+
+/// For any other child of the root.
+std::unique_ptr<ColumnReader> makeNestedReader(const InputFile& input, const Footer& footer,
+                                               const SchemaNode& node, const Type& wanted);
+
+}  // namespace hqlc::parquet

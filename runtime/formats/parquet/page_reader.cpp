@@ -1,0 +1,91 @@
+#include "runtime/formats/parquet/page_reader.h"
+
+#include <libdeflate.h>
+
+#include "runtime/formats/bytes.h"
+#include "runtime/formats/codec.h"
+
+namespace hqlc::parquet {
+namespace {
+
+constexpr uint64_t kUsualHeaderSize = 512;
+/// Read beyond what is needed, so that the next header, or small page, costs no system call.
+constexpr uint64_t kReadAhead = 2048;
+
+/// Java's writers frame LZ4 as Hadoop does, and old C++ ones did not, under the same name.
+Codec lz4Framing(std::string_view stored, size_t plainSize) {
+  if (stored.size() < 8) return Codec::Lz4;
+  const bool isFramed = loadBig<uint32_t>(stored.data()) <= plainSize &&
+                        loadBig<uint32_t>(stored.data() + 4) <= stored.size() - 8;
+  return isFramed ? Codec::HadoopLz4 : Codec::Lz4;
+}
+
+}  // namespace
+
+uint32_t pageChecksum(std::string_view stored) {
+  return libdeflate_crc32(0, stored.data(), stored.size());
+}
+
+void PageReader::start(const Chunk& chunk) {
+  codec_ = chunk.codec;
+  nextOffset_ = chunk.offset;
+}
+
+std::string_view PageReader::fetch(uint64_t offset, uint64_t size) {
+  size = std::min(size, end_ - offset);
+  if (offset < windowOffset_ || offset + size > windowOffset_ + window_.size()) {
+    windowOffset_ = offset;
+    window_ = input_.read(offset, std::min(size + kReadAhead, end_ - offset), windowBuffer_);
+  }
+  return window_.substr(offset - windowOffset_);
+}
+
+PageReader::Page PageReader::next() {
+  // A header does not say how long it is, and its statistics may hold long strings.
+  constexpr uint64_t kLargestHeader = uint64_t{16} << 20;
+  Page page;
+  for (uint64_t guess = kUsualHeaderSize; page.header.headerSize == 0; guess *= 32) {
+    try {
+      page.header = readPageHeader(fetch(nextOffset_, guess));
+    } catch (const Error&) {
+      if (guess >= std::min(end_ - nextOffset_, kLargestHeader)) throw;
+    }
+  }
+  page.offset = nextOffset_ + page.header.headerSize;
+  nextOffset_ = page.offset + page.header.storedSize;
+  if (nextOffset_ > end_) failDamaged("a page runs into the footer");
+  return page;
+}
+
+std::string_view PageReader::read(const Page& page, Block& buffer) {
+  const PageHeader& header = page.header;
+  const std::string_view stored =
+      fetch(page.offset, header.storedSize).substr(0, header.storedSize);
+  if (header.checksum && *header.checksum != pageChecksum(stored))
+    failDamaged("a page does not match its checksum");
+
+  const size_t size = header.plainSize;
+  buffer.reserve(size + 8);
+  char* out = buffer.data() + -size % 8;
+  const size_t asIs =
+      header.isCompressed ? size_t{header.repetitionSize} + header.definitionSize : size;
+  if (asIs > std::min(size, stored.size())) failDamaged("a page is smaller than its header says");
+  stored.copy(out, asIs);
+  if (size > asIs) decompressPage(stored.substr(asIs), out + asIs, size - asIs);
+  return {out, size};
+}
+
+void PageReader::decompressPage(std::string_view stored, char* out, size_t size) const {
+  switch (codec_) {
+    case PageCodec::None: return decompress(Codec::None, stored, out, size);
+    case PageCodec::Snappy: return decompress(Codec::Snappy, stored, out, size);
+    case PageCodec::Gzip: return decompress(Codec::Gzip, stored, out, size);
+    case PageCodec::Zstd: return decompress(Codec::Zstd, stored, out, size);
+    case PageCodec::Lz4: return decompress(lz4Framing(stored, size), stored, out, size);
+    case PageCodec::Lz4Raw: return decompress(Codec::Lz4, stored, out, size);
+    case PageCodec::Lzo: fail("Parquet compressed with LZO is not supported");
+    case PageCodec::Brotli: fail("Parquet compressed with Brotli is not supported");
+  }
+}
+
+}  // namespace hqlc::parquet

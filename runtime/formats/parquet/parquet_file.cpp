@@ -1,0 +1,124 @@
+#include "runtime/formats/parquet/parquet_file.h"
+
+#include "runtime/formats/columnar/evolution.h"
+#include "runtime/formats/parquet/column_readers.h"
+#include "runtime/formats/parquet/values.h"
+
+namespace hqlc::parquet {
+namespace {
+
+/// A split is a row group.
+class ParquetFile final : public ColumnarFile {
+ public:
+  ParquetFile(const InputFile& input, uint64_t size, const FileLayout& layout)
+      : ColumnarFile(input.path()), layout_(layout), footer_(input, size) {
+    matchColumns();
+  }
+
+  size_t splitCount() const override { return footer_.groups.size(); }
+  std::optional<uint64_t> rowCount() const override { return footer_.rows; }
+  uint64_t rowsBefore(size_t split) const override { return footer_.groups[split].firstRow; }
+
+  ColumnSummary summary(uint32_t column) const override {
+    if (!isFlat(column)) return {};
+    return namingFile(path(), [&] { return summarize(column); });
+  }
+
+  RowRanges wantedRows(const InputFile& input, size_t split,
+                       const std::vector<ColumnRange>& ranges) const override {
+    const RowGroup& group = footer_.groups[split];
+    RowRanges wanted;
+    append(wanted, {0, group.rows});
+    for (const ColumnRange& range : ranges) {
+      if (nodes_[range.column] == nullptr) return {};
+      if (!isFlat(range.column)) continue;
+      const ValueDecoder decoder = decoderOf(range.column);
+      const Chunk& chunk = group.chunks[nodes_[range.column]->leaf];
+      if (!mayMatch(range, decoder.bounds(chunk.statistics, chunk.entries))) return {};
+      wanted = intersect(wanted, matchingPages(input, chunk, decoder, range));
+    }
+    return wanted;
+  }
+
+  std::unique_ptr<ColumnReader> columnReader(const InputFile& input,
+                                             uint32_t column) const override {
+    if (nodes_[column] == nullptr) return nullptr;
+    const auto make = isFlat(column) ? makeFlatReader : makeNestedReader;
+    return make(input, footer_, *nodes_[column], layout_.columns[column].type);
+  }
+
+ private:
+  void matchColumns() {
+    const std::vector<SchemaNode>& fields = footer_.root.children;
+    const bool byPosition = findFlagOption(layout_, "parquet.column.index.access").value_or(false);
+    const NameIndex names(childNames(footer_.root));
+    for (uint32_t i = 0; i < layout_.columns.size(); ++i) {
+      // Hive reads a partition by its own names, so a column renamed since is still found.
+      const bool isStored = i < layout_.storage.columns.size();
+      auto field = byPosition ? i : names.find(layout_.columns[i].name);
+      if (!field && isStored && !isTableColumn(layout_.storage.columns[i].name, i))
+        field = names.find(layout_.storage.columns[i].name);
+      nodes_.push_back(field && *field < fields.size() ? &fields[*field] : nullptr);
+    }
+  }
+
+  bool isTableColumn(const std::string& name, uint32_t likelyPlace) const {
+    const auto hasName = [&](const Column& column) { return column.name == name; };
+    return hasName(layout_.columns[likelyPlace]) ||
+           std::any_of(layout_.columns.begin(), layout_.columns.end(), hasName);
+  }
+
+  bool isFlat(uint32_t column) const {
+    const SchemaNode* node = nodes_[column];
+    return node != nullptr && node->stored && node->repetitionLevel == 0 &&
+           !layout_.columns[column].type.isNested();
+  }
+
+  ValueDecoder decoderOf(uint32_t column) const {
+    return {footer_, *nodes_[column], layout_.columns[column].type};
+  }
+
+  ColumnSummary summarize(uint32_t column) const {
+    const ValueDecoder decoder = decoderOf(column);
+    ColumnBounds total{.mayHaveNulls = false, .mayHaveValues = false};
+    std::optional<double> distinct = 0;
+    for (const RowGroup& group : footer_.groups) {
+      const Chunk& chunk = group.chunks[nodes_[column]->leaf];
+      widen(total, decoder.bounds(chunk.statistics, chunk.entries));
+      // Groups share values, so the largest count is the only one known to be no overestimate.
+      const std::optional<uint64_t> count = chunk.statistics.distinctCount;
+      distinct = distinct && count > 0U ? std::optional(std::max<double>(*distinct, *count))
+                                        : std::nullopt;
+    }
+    return summaryOf(total, distinct);
+  }
+
+  static RowRanges matchingPages(const InputFile& input, const Chunk& chunk,
+                                 const ValueDecoder& decoder, const ColumnRange& range) {
+    Block buffer;
+    const std::vector<IndexedPage> pages = readPageIndex(input, chunk, buffer);
+    if (pages.empty()) return {{0, chunk.entries}};
+    RowRanges matching;
+    for (size_t i = 0; i < pages.size(); ++i) {
+      const RowRange rows{pages[i].firstRow,
+                          i + 1 < pages.size() ? pages[i + 1].firstRow : chunk.entries};
+      if (pages[i].hasValues &&
+          mayMatch(range, decoder.bounds(pages[i].statistics, rows.end - rows.begin)))
+        append(matching, rows);
+    }
+    return matching;
+  }
+
+  const FileLayout& layout_;
+  Footer footer_;
+  /// For each column of the table; null if the file lacks it.
+  std::vector<const SchemaNode*> nodes_;
+};
+
+}  // namespace
+
+std::unique_ptr<ColumnarFile> openFile(const FileInfo& file, const FileLayout& layout) {
+  return std::make_unique<ParquetFile>(InputFile(file.path), file.size, layout);
+}
+
+}  // namespace hqlc::parquet

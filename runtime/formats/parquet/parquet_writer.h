@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/formats/file_format.h"
+
+namespace hqlc::parquet {
+
+std::unique_ptr<FileWriter> makeWriter(const FileLayout& layout, OutputStream& out);
+
+}  // namespace hqlc::parquet
