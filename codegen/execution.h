@@ -39,6 +39,8 @@ class Execution {
   Estimator& estimator();
   /// Makes later runs count rows and time into the profile.
   void profileInto(Profile& profile);
+  /// Names all the queries of a statement that has several, so that a plan they share runs once.
+  void expect(const std::vector<Query>& queries);
   /// Sends an optimised query's rows to the sink, from `begin` to `finish`.
   void run(const Query& query, BatchSink& sink);
   /// The code that `run` would make if it knew nothing of the data. Reads no file.

@@ -87,7 +87,7 @@ void JoinTable::linkRows(size_t entries, const Link& link) {
 }
 
 JoinTable::JoinTable(const RowLayout& layout, std::vector<KeySet::Page> pages, bool isHashed,
-                     bool needsRows)
+                     Question question)
     : layout_(layout), pages_(std::move(pages)) {
   for (const KeySet::Page& page : pages_) rows_ += page.count;
   if (!isHashed) words_.emplace(layout, 0, pages_);
@@ -98,7 +98,7 @@ JoinTable::JoinTable(const RowLayout& layout, std::vector<KeySet::Page> pages, b
                const uint64_t hash = hashWord(word);
                return push(directory[hash & mask], row, tagOf(hash), isShared);
              });
-  } else if (needsRows) {
+  } else if (question == Question::Rows || (question == Question::RowCount && !isUnique())) {
     linkRows(words_->distinctKeys(), [&, isUnique = isUnique()](uint64_t* directory, char* row,
                                                                 int64_t word, bool isShared) {
       return push(directory[words_->rankOf(word)], row, 0, isShared && !isUnique);

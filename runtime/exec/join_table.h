@@ -15,11 +15,14 @@ class JoinTable {
  public:
   static constexpr size_t kHeaderBytes = 8;
   static constexpr int kAddressBits = 48;
+  static constexpr int kTagShift = 40;
+
+  /// What look-ups want to know of a word.
+  enum class Question : uint8_t { Presence, RowCount, Rows };
 
   /// The rows must stay in memory. With `isHashed` the words are hashes, which are never dense.
-  /// Without `needsRows`, only whether a word is present will be asked.
   JoinTable(const RowLayout& layout, std::vector<KeySet::Page> pages, bool isHashed,
-            bool needsRows);
+            Question question);
 
   const std::vector<KeySet::Page>& pages() const { return pages_; }
   size_t rowCount() const { return rows_; }
@@ -28,6 +31,8 @@ class JoinTable {
   bool isDense() const { return words_ && words_->isDense(); }
   /// No two rows have the same word. False if unknown.
   bool isUnique() const { return isDense() && words_->distinctKeys() == rows_; }
+  /// False if the dense words' bitmap answers the question alone.
+  bool hasDirectory() const { return directory_.data() != nullptr; }
   bool hasLongChains() const { return rows_ > 16 * usedEntries_; }
   /// Whether look-ups will miss the cache, and are best made a batch at a time.
   bool outgrowsCache() const;
@@ -35,7 +40,9 @@ class JoinTable {
   const uint64_t* directory() const { return directory_.as<uint64_t>(); }
   uint64_t mask() const { return mask_; }
   /// The bit that a hash sets in its directory entry.
-  static uint64_t tagOf(uint64_t hash) { return uint64_t{1} << (kAddressBits + (hash >> 40 & 15)); }
+  static uint64_t tagOf(uint64_t hash) {
+    return uint64_t{1} << (kAddressBits + (hash >> kTagShift & 15));
+  }
 
   /// The first row of each word's chain, or null. Starts fetching those rows into the cache.
   void lookUp(Vector words, uint32_t count, const char** chains) const;

@@ -26,6 +26,7 @@ class KeySet {
   KeySet(const RowLayout& layout, size_t column, std::span<const Page> pages);
 
   bool isEmpty() const { return minimum_ > maximum_; }
+  size_t rowCount() const { return rows_; }
   int64_t minimum() const { return minimum_; }
   int64_t maximum() const { return maximum_; }
   /// Whether a bit for each key of the range is affordable. If not, a Bloom filter stands in.

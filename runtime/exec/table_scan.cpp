@@ -116,6 +116,7 @@ class TableScan : public BatchSource {
         for (FilterRun& filter : filters_) filter.dictionary.reset();
       }
       if (previous != morsel_.file) {
+        fileUri_ = "file://" + morsel_.file->info->path;
         for (ColumnState& column : columns_) column.constantRows = 0;
       }
       reader_->start(*morsel_.file->data, morsel_.split);
@@ -176,7 +177,7 @@ class TableScan : public BatchSource {
         return state.data.emplace(buffer.vector());
       }
       const Datum value = spec.source == Source::FileName
-                              ? Datum::ofBytes(morsel_.file->path)
+                              ? Datum::ofBytes(fileUri_)
                               : (*morsel_.file->partitionValues)[spec.index].datum();
       for (; state.constantRows < rows_; ++state.constantRows)
         buffer.set(state.constantRows, value);
@@ -291,6 +292,7 @@ class TableScan : public BatchSource {
     const ScanSpec& spec_;
     const size_t worker_;
     Morsel morsel_{};
+    std::string fileUri_;
     std::unique_ptr<FileReader> reader_;
     uint64_t rowsLeft_ = 0;
     uint32_t rows_ = 0;

@@ -17,7 +17,7 @@ class RowTest {
 std::unique_ptr<RowTest> makeKeyTest(const KeySet& keys, size_t width);
 
 struct ScanFile {
-  std::string path;
+  const FileInfo* info = nullptr;
   const FileFormat* format = nullptr;
   const DataFile* data = nullptr;
   const std::vector<Value>* partitionValues = nullptr;

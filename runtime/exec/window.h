@@ -21,9 +21,15 @@ struct WindowSpec {
   size_t passedColumns = 0;
   std::vector<WindowFunctionSpec> functions;
   /// For RANGE frames with an offset: the payload column of the only ORDER BY key, and its order.
-  size_t rangeColumn = 0;
+  std::optional<size_t> rangeColumn;
   SortOrder rangeOrder;
 };
+
+/// Whether an end of the frame is some number of rows or values away from the current row.
+inline bool hasOffset(const WindowFrame& frame) {
+  return (frame.start != 0 && frame.start != WindowFrame::kUnboundedPreceding) ||
+         (frame.end != 0 && frame.end != WindowFrame::kUnboundedFollowing);
+}
 
 /// Evaluates window functions over a finished sorter. Ranks and running aggregates stream; any
 /// other function holds one partition in memory at a time.

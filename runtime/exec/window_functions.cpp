@@ -32,10 +32,11 @@ class FrameFinder {
       const int64_t position = at.current + offset + (isEnd ? 1 : 0);
       return offset <= 0 ? std::max<int64_t>(position, 0) : std::min(position, at.size);
     }
-    const Type& type = at.sorter->layout().type(at.sorter->payloadColumn(window_.rangeColumn));
+    if (offset == 0 || !window_.rangeColumn) return isEnd ? at.peersEnd : at.peersBegin;
+    const Type& type = at.sorter->layout().type(at.sorter->payloadColumn(*window_.rangeColumn));
     // Hive measures no distance on other types: an offset there reaches the row's peers only.
-    const bool isMeasurable = offset != 0 && (type.isNumeric() || type.isTemporal());
-    if (!isMeasurable || at.value(at.current, window_.rangeColumn).isNull) {
+    const bool isMeasurable = type.isNumeric() || type.isTemporal();
+    if (!isMeasurable || at.value(at.current, *window_.rangeColumn).isNull) {
       return isEnd ? at.peersEnd : at.peersBegin;
     }
     while (from < at.size) {
@@ -49,9 +50,9 @@ class FrameFinder {
 
   /// How far a row's key lies after the current row's, in the window's order.
   long double distance(const WindowPosition& at, int64_t position, const Type& type) const {
-    const Datum other = at.value(position, window_.rangeColumn);
+    const Datum other = at.value(position, *window_.rangeColumn);
     if (other.isNull) return window_.rangeOrder.nullsFirst ? -HUGE_VALL : HUGE_VALL;
-    const Datum own = at.value(at.current, window_.rangeColumn);
+    const Datum own = at.value(at.current, *window_.rangeColumn);
     const Physical physical = type.physical();
     const long double ahead =
         physical == Physical::Float ? other.as<float>() - own.as<float>()

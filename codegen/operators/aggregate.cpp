@@ -1,0 +1,234 @@
+// Hash aggregation. Each worker groups into its own table, whose overflow can spill, and the parts
+// are then merged. Calls whose states cannot be merged split their input by hash first instead.
+#include <cstddef>
+
+#include "codegen/expressions/comparison.h"
+#include "codegen/operators/aggregate_states.h"
+#include "codegen/operators/translator.h"
+#include "common/diagnostic.h"
+#include "runtime/exec/group_table.h"
+#include "runtime/exec/string_helpers.h"
+
+namespace hqlc {
+namespace {
+
+std::vector<ExprPtr> keyExprs(const Aggregate& aggregate) {
+  std::vector<ExprPtr> keys;
+  for (const Assignment& key : aggregate.keys) keys.push_back(key.expr);
+  return keys;
+}
+
+std::vector<SqlValue> emitKeys(Emitter& emitter, const std::vector<ExprPtr>& exprs) {
+  std::vector<SqlValue> keys = emitter.emitAll(exprs);
+  for (SqlValue& key : keys) key = canonical(emitter.ir, key);
+  return keys;
+}
+
+class HashAggregate {
+ public:
+  HashAggregate(const Aggregate& aggregate, const Translation& at, std::vector<AggregateCall> calls)
+      : aggregate_(aggregate),
+        at_(at),
+        translator_(at.translator),
+        keys_(keyExprs(aggregate)),
+        states_(typesOf(keys_), GroupTable::kHeaderBytes, std::move(calls)),
+        layout_(states_.layout()) {}
+
+  void run() {
+    if (!states_.canMerge() && !keys_.empty()) return runByPartition();
+    at_.produceInput(0, [&](Pipeline& pipeline) {
+      if (!states_.canMerge()) pipeline.makeSerial();
+      pipeline.addStep("aggregate", Pipeline::Rows::Fewer, groupingStep(keys_, true));
+      pipeline.run();
+    });
+    finish();
+  }
+
+ private:
+  GroupTable& tableOf(size_t worker) {
+    return tables_.of(worker, layout_, translator_.spill, states_.canMerge());
+  }
+  IrValue tableArena(Ir& ir) {
+    return ir.slot([this](Frame& frame) { return &tableOf(frame.worker).arena(); });
+  }
+
+  Step groupingStep(std::vector<ExprPtr> keys, bool updates) {
+    return [this, keys, updates](Emitter& emitter, const auto&) {
+      const IrValue row = findOrInsert(emitter.ir, emitKeys(emitter, keys));
+      if (updates) states_.emitUpdate(emitter, row, [&] { return tableArena(emitter.ir); });
+    };
+  }
+
+  IrValue findOrInsert(Ir& ir, const std::vector<SqlValue>& keys) {
+    const IrValue index = ir.slot([this](Frame& frame) { return &tableOf(frame.worker).index(); });
+    const IrValue hash = hashKeys(ir, keys);
+    const IrBlock miss = ir.newBlock("miss");
+    const IrBlock found = ir.newBlock("found");
+    IrValue existing = nullptr;
+    if (keys.empty()) {
+      existing = ir.load(ir.ptr, index, offsetof(GroupTable::Index, first));
+      ir.jumpIf(ir.isZero(existing), miss);
+    } else {
+      existing = probe(ir, index, hash, keys, miss);
+    }
+    const IrBlock hit = ir.currentBlock();
+    ir.jump(found);
+
+    ir.enter(miss);
+    const IrValue row =
+        ir.call(GroupTable::insert,
+                {ir.slot([this](Frame& frame) { return &tableOf(frame.worker); }), hash});
+    for (size_t column = 0; column < keys.size(); ++column) storeKey(ir, row, column, keys[column]);
+    states_.emitInitialize(ir, row);
+    const IrBlock inserted = ir.currentBlock();
+    ir.jump(found);
+    ir.enter(found);
+    return ir.phi({existing, row}, {hit, inserted});
+  }
+
+  IrValue probe(Ir& ir, IrValue index, IrValue hash, const std::vector<SqlValue>& keys,
+                IrBlock miss) const {
+    const IrValue entries = ir.load(ir.ptr, index, offsetof(GroupTable::Index, entries));
+    const IrValue mask = ir.load(ir.i64, index, offsetof(GroupTable::Index, mask));
+    const IrValue cursor = ir.variable(hash);
+    const IrBlock look = ir.newBlock("look");
+    ir.jump(look);
+    ir.enter(look);
+    const IrValue position = ir.load(ir.i64, cursor);
+    ir.store(ir.add(position, ir.word(1)), cursor);
+    const IrValue entry = ir.load(ir.i64, ir.element(entries, ir.bitAnd(position, mask), 8));
+    ir.jumpIf(ir.isZero(entry), miss);
+    ir.jumpIf(ir.isNonZero(ir.shiftRight(ir.bitXor(entry, hash), GroupTable::kAddressBits)), look);
+    const IrValue row =
+        ir.cast(LLVMIntToPtr,
+                ir.bitAnd(entry, ir.word((uint64_t{1} << GroupTable::kAddressBits) - 1)), ir.ptr);
+    for (size_t column = 0; column < keys.size(); ++column) {
+      ir.jumpIf(ir.negate(sameKey(ir, keys[column], loadField(ir, layout_, column, row))), look);
+    }
+    return row;
+  }
+
+  void storeKey(Ir& ir, IrValue row, size_t column, SqlValue key) {
+    if (key.isBytes()) {
+      Confluence copy(ir);
+      copy.leaveIf(isLongString(ir, key), [&] {
+        return std::vector{ir.call(copyLongString, {key.data, key.tail, tableArena(ir)})};
+      });
+      key.tail = copy.finish([&] { return std::vector{key.tail}; })[0];
+    }
+    storeField(ir, layout_, column, row, key);
+  }
+
+  void addGroupsOfEmptyInput() {
+    std::vector<ColumnId> ids;
+    for (const Assignment& key : aggregate_.keys) ids.push_back(key.id);
+    const auto rows =
+        keys_.empty() ? std::vector<std::vector<ExprPtr>>(1) : aggregate_.groupsOfEmptyInput;
+    if (rows.empty() || translator_.isDescribing()) return;
+    translator_.start("values", evaluatedRows(translator_, ids, rows), ids,
+                      [&](Pipeline& pipeline) {
+                        pipeline.addStep("aggregate", Pipeline::Rows::Fewer,
+                                         groupingStep(translator_.references(ids), false));
+                        pipeline.run();
+                      });
+  }
+
+  void finish() {
+    const auto tablesInUse = [&] {
+      std::vector<GroupTable*> tables = tables_.all();
+      std::erase_if(tables, [](const GroupTable* table) {
+        return table->groups().empty() && !table->hasEvicted();
+      });
+      return tables;
+    };
+    if (tablesInUse().empty()) addGroupsOfEmptyInput();
+    for (const GroupTable* table : tablesInUse()) translator_.noteMemory(at_.node, table->bytes());
+
+    const ColumnId kept = translator_.columns.add("kept", TypeKind::BigInt);
+    const ColumnId merged = translator_.columns.add("merged", TypeKind::BigInt);
+    PerWorker<Arena> arenas;
+    StageSpec merge{.name = "merge", .inputs = {kept, merged}};
+    if (!states_.calls().empty() && states_.canMerge()) {
+      merge.steps.emplace_back([&](Emitter& emitter, const auto&) {
+        states_.emitMerge(emitter.ir, emitter.address(kept), emitter.address(merged), [&] {
+          return emitter.ir.slot([&](Frame& frame) { return &arenas.of(frame.worker); });
+        });
+      });
+    }
+    const auto merger = makeStage(std::move(merge), translator_.pipelines.compile);
+    emitGroups(mergedGroups(tablesInUse(), layout_, keys_.size(), *merger));
+  }
+
+  void runByPartition() {
+    const ColumnId hash = translator_.columns.add("hash", TypeKind::BigInt);
+    std::vector<ColumnId> stored = {hash};
+    const Demand demand = demandOn(at_.node, 0, at_.demand);
+    for (const ColumnId id : Translator::wantedFrom(*at_.node.inputs[0], demand.columns))
+      stored.push_back(id);
+    // A key is evaluated once, so that even a random one stays in its partition.
+    std::vector<Assignment> computed;
+    std::vector<ExprPtr> keys = keys_;
+    for (ExprPtr& key : keys) {
+      if (key->kind == ExprKind::Column) continue;
+      computed.push_back({stored.emplace_back(translator_.columns.add("key", key->type)), key});
+      key = translator_.columns.reference(stored.back());
+    }
+    const std::vector<ExprPtr> outputs = translator_.references(stored);
+    RowCollector input(RowLayout(typesOf(outputs)), translator_.spill, true);
+    translator_.produce(*at_.node.inputs[0], demand, [&](Pipeline& pipeline) {
+      pipeline.keepOrder();
+      pipeline.project(computed);
+      pipeline.addStep("hash", Pipeline::Rows::Same, [&](Emitter& emitter, const auto& next) {
+        emitter.bind(hash, SqlValue{TypeKind::BigInt, emitter.ir.boolean(false),
+                                    hashKeys(emitter.ir, emitKeys(emitter, keys))});
+        next();
+      });
+      pipeline.run("partition", outputs, input);
+    });
+    if (input.rowCount() == 0 && !translator_.isDescribing()) return finish();
+    translator_.noteMemory(at_.node, input.bytes());
+    const auto update =
+        makeStage({.name = "aggregate", .inputs = stored, .steps = {groupingStep(keys, true)}},
+                  translator_.pipelines.compile);
+    emitGroups(groupsByPartition(input, *update,
+                                 [this](size_t worker) -> GroupTable& { return tableOf(worker); }));
+  }
+
+  void emitGroups(std::unique_ptr<BatchSource> groups) {
+    const ColumnId address = translator_.columns.add("group", TypeKind::BigInt);
+    translator_.start("read groups", std::move(groups), {address}, [&](Pipeline& pipeline) {
+      pipeline.addStep("finish", Pipeline::Rows::Same, [&](Emitter& emitter, const auto& next) {
+        const IrValue row = emitter.address(address);
+        for (size_t column = 0; column < keys_.size(); ++column) {
+          emitter.bind(aggregate_.keys[column].id, [&, column, row](const Type&) {
+            return loadField(emitter.ir, layout_, column, row);
+          });
+        }
+        for (size_t call = 0; call < states_.calls().size(); ++call) {
+          emitter.bind(states_.calls()[call].id, states_.emitFinish(emitter, call, row));
+        }
+        next();
+      });
+      at_.consumer(pipeline);
+    });
+  }
+
+  const Aggregate& aggregate_;
+  const Translation& at_;
+  Translator& translator_;
+  std::vector<ExprPtr> keys_;
+  AggregateStates states_;
+  const RowLayout& layout_;
+  PerWorker<GroupTable> tables_;
+};
+
+}  // namespace
+
+void translate(const Aggregate& aggregate, const Translation& at) {
+  if (!aggregate.groupingSets.empty()) fail("internal error: grouping sets were left in the plan");
+  std::vector<AggregateCall> calls = aggregate.calls;
+  std::erase_if(calls, [&](const AggregateCall& call) { return !at.demand.wants(call.id); });
+  HashAggregate(aggregate, at, std::move(calls)).run();
+}
+
+}  // namespace hqlc

@@ -1,0 +1,275 @@
+// A hash join. If the build side outgrows memory, both sides are split by hash and joined part by
+// part; a part that is still too large, as one huge key makes it, is joined a slice at a time.
+#include <algorithm>
+#include <deque>
+
+#include "codegen/expressions/comparison.h"
+#include "codegen/operators/join_probe.h"
+#include "codegen/operators/translator.h"
+
+namespace hqlc {
+namespace {
+
+bool isWordSized(const Type& type) {
+  return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
+}
+
+/// Whether left rows without a match are of no use.
+bool dropsUnmatchedLeft(JoinKind kind) {
+  using enum JoinKind;
+  return kind == Inner || kind == Semi || kind == Right || kind == RightSemi || kind == RightAnti;
+}
+
+/// One side's word, then its keys if the word is their hash.
+class SideKeys {
+ public:
+  SideKeys(const Join& join, ExprPtr JoinKey::* side, bool isHashed, ColumnTable& columns)
+      : join_(join), side_(side) {
+    const auto add = [&](const Type& type) {
+      exprs_.push_back(columns.reference(ids_.emplace_back(columns.add("key", type))));
+    };
+    add(isHashed ? TypeKind::BigInt : join.keys.empty() ? TypeKind::Int : join.keys[0].left->type);
+    for (size_t index = 0; isHashed && index < join.keys.size(); ++index)
+      add(join.keys[index].left->type);
+  }
+
+  const std::vector<ColumnId>& ids() const { return ids_; }
+  const std::vector<ExprPtr>& exprs() const { return exprs_; }
+
+  void compute(Pipeline& pipeline) const {
+    if (ids_.size() == 1) {
+      return pipeline.project(
+          {{ids_[0], join_.keys.empty() ? makeLiteral(Value::ofInt(0)) : join_.keys[0].*side_}});
+    }
+    pipeline.addStep("hash", Pipeline::Rows::Same, [this](Emitter& emitter, const auto& next) {
+      Ir& ir = emitter.ir;
+      std::vector<SqlValue> keys;
+      IrValue matchesNothing = ir.boolean(false);
+      for (const JoinKey& key : join_.keys) {
+        keys.push_back(canonical(ir, emitter.emit(key.*side_)));
+        emitter.bind(ids_[keys.size()], keys.back());
+        if (!key.nullSafe) matchesNothing = ir.either(matchesNothing, keys.back().isNull);
+      }
+      emitter.bind(ids_[0], SqlValue{TypeKind::BigInt, matchesNothing, hashKeys(ir, keys)});
+      next();
+    });
+  }
+
+ private:
+  const Join& join_;
+  ExprPtr JoinKey::* side_;
+  std::vector<ColumnId> ids_;
+  std::vector<ExprPtr> exprs_;
+};
+
+class HashJoin {
+ public:
+  HashJoin(const Join& join, const Translation& at)
+      : join_(join),
+        at_(at),
+        translator_(at.translator),
+        shape_{.join = join,
+               .isHashed = !join.keys.empty() && (join.keys.size() > 1 || join.keys[0].nullSafe ||
+                                                  !isWordSized(join.keys[0].left->type))},
+        leftKeys_(join, &JoinKey::left, shape_.isHashed, translator_.columns),
+        rightKeys_(join, &JoinKey::right, shape_.isHashed, translator_.columns),
+        wanted_(at.demand.columns) {
+    for (const ExprPtr& condition : join.conditions) addColumns(wanted_, condition);
+    if (join.markPredicate) addColumns(wanted_, join.markPredicate);
+    shape_.probeKeys = leftKeys_.exprs();
+    probeColumns_ = leftKeys_.ids();
+    for (const ColumnId id : Translator::wantedFrom(*at.node.inputs[0], wanted_))
+      probeColumns_.push_back(id);
+  }
+
+  void run() {
+    std::unique_ptr<RowCollector> build = collectBuildSide();
+    if (build->rowCount() == 0 && dropsUnmatchedLeft(join_.kind) && !translator_.isDescribing())
+      return;
+    const std::vector<RowStore*> stores = build->stores();
+    const bool hasSpilled = std::any_of(stores.begin(), stores.end(),
+                                        [](const RowStore* store) { return store->hasSpilled(); });
+    const bool isLarge = build->bytes() > memory::limit() / (hasSpilled ? 16 : 2);
+    if (isLarge || (hasSpilled && translator_.spill.isForced()))
+      return joinByPartition(std::move(build));
+
+    std::vector<KeySet::Page> pages;
+    for (RowStore* store : stores) {
+      store->load();
+      for (size_t index = 0; index < store->pageCount(); ++index)
+        pages.push_back(pageOf(store->pin(index)));
+    }
+    const JoinTable table(*shape_.layout, std::move(pages), shape_.isHashed, shape_.question());
+    Demand demand = demandOn(at_.node, 0, at_.demand);
+    std::deque<KeySet> keySets;
+    addKeyFilters(table, keySets, demand.filters);
+    translator_.produce(*at_.node.inputs[0], demand, [&](Pipeline& pipeline) {
+      leftKeys_.compute(pipeline);
+      probe(pipeline, table);
+    });
+    emitLeftovers(table);
+  }
+
+ private:
+  /// A key that is a plain column is stored once, and serves as that column too.
+  std::optional<size_t> keyHolding(ColumnId id) const {
+    for (size_t index = 0; index < join_.keys.size(); ++index) {
+      const Expr& key = *join_.keys[index].right;
+      if (key.kind == ExprKind::Column && key.column == id && !key.type.isFloating())
+        return shape_.isHashed ? index + 1 : 0;
+    }
+    return std::nullopt;
+  }
+
+  std::unique_ptr<RowCollector> collectBuildSide() {
+    std::vector<ExprPtr> stored = rightKeys_.exprs();
+    for (const ColumnId id : Translator::wantedFrom(*at_.node.inputs[1], wanted_)) {
+      const std::optional<size_t> key = keyHolding(id);
+      shape_.rightColumns.emplace_back(id, key.value_or(stored.size()));
+      if (!key) stored.push_back(translator_.columns.reference(id));
+    }
+    layout_ = RowLayout(typesOf(stored), JoinTable::kHeaderBytes, shape_.tracksMatches() ? 1 : 0);
+    shape_.layout = &layout_;
+    auto build = std::make_unique<RowCollector>(layout_, translator_.spill);
+    at_.produceInput(1, [&](Pipeline& pipeline) {
+      rightKeys_.compute(pipeline);
+      pipeline.run("build join table", stored, *build);
+    });
+    shape_.buildRows = build->rowCount();
+    for (size_t column = 0; column < stored.size(); ++column)
+      shape_.hasNulls.push_back(build->sawNull(column));
+    translator_.noteMemory(at_.node, build->bytes());
+    return build;
+  }
+
+  KeySet::Page pageOf(const PinnedPage& page) const {
+    for (size_t row = 0; shape_.tracksMatches() && row < page.count; ++row) {
+      page.rows[row * layout_.width() + layout_.trailerOffset()] = 0;
+    }
+    return {page.rows, page.count};
+  }
+
+  void addKeyFilters(const JoinTable& table, std::deque<KeySet>& keySets,
+                     std::vector<KeyFilter>& filters) const {
+    if (!dropsUnmatchedLeft(join_.kind)) return;
+    for (size_t index = 0; index < join_.keys.size(); ++index) {
+      const JoinKey& key = join_.keys[index];
+      const std::optional<ColumnId> column = keyColumnOf(*key.left);
+      if (!column || key.nullSafe || !isWordSized(key.left->type)) continue;
+      filters.push_back({*column, shape_.isHashed
+                                      ? &keySets.emplace_back(layout_, index + 1, table.pages())
+                                      : table.words()});
+    }
+  }
+
+  void probe(Pipeline& pipeline, const JoinTable& table) {
+    std::optional<ColumnId> chains;
+    if (table.outgrowsCache()) {
+      std::vector<ColumnId> outputs = probeColumns_;
+      chains = outputs.emplace_back(translator_.columns.add("chain", TypeKind::BigInt));
+      pipeline.addRelay("prefetch", translator_.references(probeColumns_), makeChainFinder(table),
+                        outputs);
+    }
+    pipeline.addStep("probe", rowsAfterProbe(table), probeStep(shape_, table, chains));
+    if (join_.kind == JoinKind::RightSemi || join_.kind == JoinKind::RightAnti)
+      return pipeline.run();
+    // What the operators above allocate is freed once a batch, so their batches must stay small.
+    if (table.hasLongChains())
+      pipeline.cut(translator_.unchanged(Translator::wantedFrom(at_.node, at_.demand.columns)));
+    at_.consumer(pipeline);
+  }
+
+  Pipeline::Rows rowsAfterProbe(const JoinTable& table) const {
+    switch (join_.kind) {
+      case JoinKind::Mark:
+      case JoinKind::Single: return Pipeline::Rows::Same;
+      case JoinKind::Left:
+      case JoinKind::Full: return table.isUnique() ? Pipeline::Rows::Same : Pipeline::Rows::More;
+      case JoinKind::Inner:
+      case JoinKind::Right: return table.isUnique() ? Pipeline::Rows::Fewer : Pipeline::Rows::More;
+      default: return Pipeline::Rows::Fewer;
+    }
+  }
+
+  void emitLeftovers(const JoinTable& table) {
+    if (!shape_.tracksMatches()) return;
+    const ColumnId addresses = translator_.columns.add("row", TypeKind::BigInt);
+    translator_.start("read join table", rowAddresses(table.pages(), layout_.width()), {addresses},
+                      [&](Pipeline& pipeline) {
+                        const bool matched = join_.kind == JoinKind::RightSemi;
+                        pipeline.addStep(
+                            matched ? "matched" : "unmatched", Pipeline::Rows::Fewer,
+                            leftoverStep(shape_, addresses, matched, at_.passedColumns()));
+                        at_.consumer(pipeline);
+                      });
+  }
+
+  void joinByPartition(std::unique_ptr<RowCollector> unsplit) {
+    RowCollector build(layout_, translator_.spill, true);
+    std::vector<ColumnId> stored;
+    for (size_t column = 0; column < layout_.size(); ++column)
+      stored.push_back(translator_.columns.add("", layout_.type(column)));
+    translator_.start("read join table", unsplit->source(), stored, [&](Pipeline& pipeline) {
+      pipeline.run("partition", translator_.references(stored), build);
+    });
+    unsplit.reset();
+
+    const std::vector<ExprPtr> probeExprs = translator_.references(probeColumns_);
+    RowCollector probes(RowLayout(typesOf(probeExprs)), translator_.spill, true);
+    at_.produceInput(0, [&](Pipeline& pipeline) {
+      leftKeys_.compute(pipeline);
+      pipeline.run("partition", probeExprs, probes);
+    });
+    for (size_t partition = 0; partition < kHashPartitions; ++partition) {
+      joinPartition(build.stores(partition), probes, partition);
+      for (RowStore* store : build.stores(partition)) store->clear();
+      for (RowStore* store : probes.stores(partition)) store->clear();
+    }
+  }
+
+  void joinPartition(const std::vector<RowStore*>& stores, const RowCollector& probes,
+                     size_t partition) {
+    // Slicing is sound only if no left row's fate depends on all the right rows at once.
+    const bool maySlice = dropsUnmatchedLeft(join_.kind) && join_.kind != JoinKind::Semi;
+    std::vector<PinnedPage> slice;
+    size_t sliceBytes = 0;
+    const auto joinSlice = [&] {
+      std::vector<KeySet::Page> pages;
+      for (const PinnedPage& page : slice) pages.push_back(pageOf(page));
+      const JoinTable table(layout_, std::move(pages), shape_.isHashed, shape_.question());
+      std::unique_ptr<BatchSource> source = probes.source(partition);
+      if (source->rowCount() != 0) {
+        translator_.start("read partition", std::move(source), probeColumns_,
+                          [&](Pipeline& pipeline) { probe(pipeline, table); });
+      }
+      if (!slice.empty()) emitLeftovers(table);
+      slice.clear();
+      sliceBytes = 0;
+    };
+    for (const RowStore* store : stores) {
+      for (size_t index = 0; index < store->pageCount(); ++index) {
+        if (maySlice && sliceBytes > memory::limit() / 4) joinSlice();
+        sliceBytes += slice.emplace_back(store->pin(index)).copy.size();
+      }
+    }
+    if (!slice.empty() || !dropsUnmatchedLeft(join_.kind)) joinSlice();
+  }
+
+  const Join& join_;
+  const Translation& at_;
+  Translator& translator_;
+  RowLayout layout_;
+  JoinShape shape_;
+  SideKeys leftKeys_;
+  SideKeys rightKeys_;
+  /// The columns wanted above, and those of the conditions.
+  ColumnSet wanted_;
+  /// What a left row must carry across a cut: its keys, then its wanted columns.
+  std::vector<ColumnId> probeColumns_;
+};
+
+}  // namespace
+
+void translate(const Join& join, const Translation& at) { HashJoin(join, at).run(); }
+
+}  // namespace hqlc

@@ -1,0 +1,177 @@
+// ORDER BY and windows, which both stand on the sorter.
+#include <algorithm>
+
+#include "codegen/operators/aggregate_states.h"
+#include "codegen/operators/translator.h"
+#include "runtime/exec/window.h"
+
+namespace hqlc {
+namespace {
+
+/// The columns that go to a sorter, each once.
+class SorterInput {
+ public:
+  explicit SorterInput(std::vector<ExprPtr> passed) : exprs_(std::move(passed)) {}
+
+  size_t add(const ExprPtr& expr) {
+    const auto found = std::find_if(exprs_.begin(), exprs_.end(), [&](const ExprPtr& each) {
+      return sameExpr(*each, *expr) && isDeterministic(*expr);
+    });
+    if (found != exprs_.end()) return found - exprs_.begin();
+    exprs_.push_back(expr);
+    return exprs_.size() - 1;
+  }
+  /// Columns that are added after this serve only as keys.
+  void endPayload() { spec.payload = typesOf(exprs_); }
+  void addKey(const ExprPtr& expr, SortOrder order) {
+    if (expr->kind != ExprKind::Literal) spec.keys.push_back({add(expr), expr->type, order});
+  }
+
+  std::unique_ptr<Sorter> sort(const Translation& at) {
+    auto sorter = std::make_unique<Sorter>(spec, at.translator.spill);
+    at.produceInput(0, [&](Pipeline& pipeline) { pipeline.run("sort", exprs_, *sorter); });
+    sorter->finish();
+    at.translator.noteMemory(at.node, sorter->bytes());
+    return sorter;
+  }
+
+  SortSpec spec;
+
+ private:
+  std::vector<ExprPtr> exprs_;
+};
+
+/// Gives a window the generated code of sum, count, min, max and avg. For one thread.
+class CompiledAggregate : public AggregateKernel {
+ public:
+  enum Action : uint8_t { Initialize, Update, Merge, Finish };
+  /// What the generated function is given besides the action.
+  struct Operands {
+    char* state;
+    /// The arguments, the other state or the result.
+    const void* other;
+    Arena* arena;
+  };
+
+  static std::shared_ptr<const Routine> build(const AggregateStates& states, Tier tier) {
+    Ir ir("window");
+    Emitter emitter(ir);
+    const auto operand = [&](size_t offset) { return ir.load(ir.ptr, ir.firstArgument(), offset); };
+    const IrValue state = operand(offsetof(Operands, state));
+    const IrValue other = operand(offsetof(Operands, other));
+    const auto arena = [&] { return operand(offsetof(Operands, arena)); };
+    const std::vector<ExprPtr>& arguments = states.calls()[0].arguments;
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      emitter.bind(arguments[index]->column, [&, index](const Type& type) {
+        return loadDatum(ir, type, ir.offset(other, index * sizeof(Datum)));
+      });
+    }
+    const auto on = [&](Action action, const std::function<void()>& body) {
+      ir.when(ir.equal(ir.secondArgument(), ir.word(action)), body);
+    };
+    on(Initialize, [&] { states.emitInitialize(ir, state); });
+    on(Update, [&] { states.emitUpdate(emitter, state, arena); });
+    on(Merge, [&] { states.emitMerge(ir, state, other, arena); });
+    on(Finish, [&] { storeDatum(ir, states.emitFinish(emitter, 0, state), other); });
+    return compileRoutine(ir, ir.word(0), tier);
+  }
+
+  CompiledAggregate(std::shared_ptr<const AggregateStates> states,
+                    std::shared_ptr<const Routine> routine)
+      : states_(std::move(states)) {
+    invoker_.use(std::move(routine));
+  }
+
+  size_t stateSize() const override { return states_->layout().width(); }
+  bool isPlain() const override { return true; }
+  void initialize(char* state) const override { run(Initialize, {state}); }
+  void update(char* state, const Datum* arguments, Arena& arena) const override {
+    arena_ = &arena;
+    run(Update, {state, arguments, arena_});
+  }
+  /// The least and greatest strings are copied to the arena that the updates used.
+  void merge(char* state, const char* other) const override { run(Merge, {state, other, arena_}); }
+  Datum finish(char* state, Arena& /*arena*/) const override {
+    Datum result;
+    run(Finish, {state, &result});
+    return result;
+  }
+
+ private:
+  void run(Action action, const Operands& operands) const { invoker_(&operands, action); }
+
+  std::shared_ptr<const AggregateStates> states_;
+  mutable Invoker invoker_;
+  mutable Arena* arena_ = nullptr;
+};
+
+std::function<std::shared_ptr<const AggregateKernel>()> aggregateMaker(const WindowCall& call,
+                                                                       Translator& translator,
+                                                                       size_t rows) {
+  if (call.function->intrinsic == Intrinsic::None)
+    return [kernel = call.function->aggregate] { return kernel; };
+  AggregateCall overDatums{call.id, call.function};
+  for (const ExprPtr& argument : call.arguments) {
+    overDatums.arguments.push_back(
+        translator.columns.reference(translator.columns.add("argument", argument->type)));
+  }
+  const auto states =
+      std::make_shared<const AggregateStates>(std::vector<Type>(), 0, std::vector{overDatums});
+  const Tier tier = translator.pipelines.compile.tierFor(static_cast<double>(rows));
+  return [states, routine = CompiledAggregate::build(*states, tier)] {
+    return std::make_shared<const CompiledAggregate>(states, routine);
+  };
+}
+
+}  // namespace
+
+void translate(const Sort& sort, const Translation& at) {
+  const std::vector<ColumnId> passed = at.passedColumns();
+  SorterInput input(at.translator.references(passed));
+  input.endPayload();
+  for (const SortKey& key : sort.keys) input.addKey(key.expr, key.order);
+  input.spec.limit = sort.limit;
+  const std::unique_ptr<Sorter> sorter = input.sort(at);
+  at.translator.start("read sorted", sorter->source(), passed, [&](Pipeline& pipeline) {
+    pipeline.markSorted();
+    at.consumer(pipeline);
+  });
+}
+
+void translate(const Window& window, const Translation& at) {
+  std::vector<WindowCall> calls = window.calls;
+  std::erase_if(calls, [&](const WindowCall& call) { return !at.demand.wants(call.id); });
+  if (calls.empty()) return at.produceInput(0, at.consumer);
+
+  std::vector<ColumnId> outputs = at.passedColumns();
+  SorterInput input(at.translator.references(outputs));
+  WindowSpec spec{.passedColumns = outputs.size()};
+  for (const WindowCall& call : calls) {
+    outputs.push_back(call.id);
+    WindowFunctionSpec& function =
+        spec.functions.emplace_back(call.function->window, call.function->result);
+    for (const ExprPtr& argument : call.arguments)
+      function.arguments.push_back(input.add(argument));
+    function.distinct = call.distinct;
+    function.frame = call.frame;
+    if (call.frame.byRange && hasOffset(call.frame) && !window.orderBy.empty()) {
+      spec.rangeColumn = input.add(window.orderBy[0].expr);
+      spec.rangeOrder = window.orderBy[0].order;
+    }
+  }
+  input.endPayload();
+  for (const ExprPtr& key : window.partitionBy) input.addKey(key, {});
+  input.spec.partitionKeys = input.spec.keys.size();
+  for (const SortKey& key : window.orderBy) input.addKey(key.expr, key.order);
+  input.spec.limit = window.rowsPerPartition;
+  const std::unique_ptr<Sorter> sorter = input.sort(at);
+
+  for (size_t index = 0; index < calls.size(); ++index) {
+    if (spec.functions[index].kind != WindowKind::Aggregate) continue;
+    spec.functions[index].makeAggregate =
+        aggregateMaker(calls[index], at.translator, sorter->rowCount());
+  }
+  at.translator.start("window", windowedRows(*sorter, std::move(spec)), outputs, at.consumer);
+}
+
+}  // namespace hqlc

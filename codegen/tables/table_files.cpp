@@ -1,0 +1,163 @@
+#include "codegen/tables/table_files.h"
+
+#include <algorithm>
+
+#include "codegen/pipeline/stage.h"
+#include "common/values/text.h"
+
+namespace hqlc {
+namespace {
+
+bool readsAlike(const Storage& a, const Storage& b) {
+  const auto sameColumn = [](const Column& x, const Column& y) {
+    return x.name == y.name && x.type == y.type;
+  };
+  return a.serde == b.serde && a.inputFormat == b.inputFormat &&
+         a.serdeProperties == b.serdeProperties &&
+         std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(), b.columns.end(),
+                    sameColumn);
+}
+
+/// Hive shows the default partition's name in a text column, and NULL in any other.
+Value partitionValue(const Type& type, const std::string& text) {
+  if (text == kDefaultPartitionName && !type.isText()) return Value(type);
+  return {type, parseText(type, text)};
+}
+
+}  // namespace
+
+/// A partition, or the whole of a table that has none.
+struct TableFiles::Part {
+  Storage storage;
+  std::vector<Value> values;
+  const FileFormat* format = nullptr;
+  std::optional<std::vector<FileInfo>> files;
+  std::vector<std::unique_ptr<DataFile>> opened;
+};
+
+struct TableFiles::OpenTable {
+  std::vector<std::pair<const Storage*, std::unique_ptr<FileFormat>>> formats;
+  std::vector<Part> parts;
+};
+
+bool prunesPartitions(const Scan& scan, const ExprPtr& filter) {
+  return scan.table->isPartitioned() && !anyExpr(*filter, [&](const Expr& expr) {
+           return expr.kind == ExprKind::Column &&
+                  std::none_of(scan.columns.begin(), scan.columns.end(),
+                               [&](const ScanColumn& column) {
+                                 return column.id == expr.column &&
+                                        column.source == ScanColumn::Source::PartitionKey;
+                               });
+         });
+}
+
+TableFiles::TableFiles(TableAccess& tables, CompileContext& compile)
+    : tables_(tables), compile_(compile) {}
+
+TableFiles::~TableFiles() = default;
+
+TableFiles::OpenTable& TableFiles::tableOf(const Scan& scan) {
+  const Table& table = *scan.table;
+  std::unique_ptr<OpenTable>& open = open_[table.qualifiedName()];
+  if (open) return *open;
+  open = std::make_unique<OpenTable>();
+  if (!table.isPartitioned()) {
+    open->parts.push_back({table.storage});
+    return *open;
+  }
+  for (Partition& partition : tables_.partitions(table)) {
+    Part& part = open->parts.emplace_back(std::move(partition.storage));
+    for (size_t key = 0; key < table.partitionKeys.size(); ++key) {
+      part.values.push_back(partitionValue(table.partitionKeys[key].type, partition.values[key]));
+    }
+  }
+  return *open;
+}
+
+std::vector<TableFiles::Part*> TableFiles::prune(const Scan& scan, OpenTable& table) {
+  std::vector<ExprPtr> filters = scan.filters;
+  std::erase_if(filters, [&](const ExprPtr& filter) { return !prunesPartitions(scan, filter); });
+  std::vector<Part*> kept;
+  if (filters.empty()) {
+    for (Part& part : table.parts) kept.push_back(&part);
+    return kept;
+  }
+  std::vector<ColumnId> ids;
+  std::vector<Type> types;
+  std::vector<std::vector<Value>> rows(table.parts.size());
+  for (const ScanColumn& column : scan.columns) {
+    if (column.source != ScanColumn::Source::PartitionKey) continue;
+    ids.push_back(column.id);
+    types.push_back(scan.table->partitionKeys[column.index].type);
+    for (size_t row = 0; row < rows.size(); ++row)
+      rows[row].push_back(table.parts[row].values[column.index]);
+  }
+  const std::unique_ptr<RowTest> test = compileTest(makeAnd(filters), ids, compile_);
+  const std::unique_ptr<BatchSource> source = constantRows(std::move(types), std::move(rows));
+  const auto cursor = source->cursor();
+  cursor->start(0);
+  std::vector<uint32_t> passed(kBatchRows);
+  for (size_t first = 0; const Batch* batch = cursor->next(); first += batch->rows) {
+    const uint32_t count = test->select(0, *batch, Selection::all(batch->rows), passed.data());
+    for (const uint32_t row : Selection{passed.data(), count})
+      kept.push_back(&table.parts[first + row]);
+  }
+  return kept;
+}
+
+void TableFiles::list(const Table& table, OpenTable& open, Part& part) {
+  if (part.files) return;
+  part.files = tables_.files(table, part.storage);
+  part.opened.resize(part.files->size());
+  if (part.files->empty()) return;
+  const auto alike = std::find_if(open.formats.begin(), open.formats.end(), [&](const auto& each) {
+    return readsAlike(*each.first, part.storage);
+  });
+  part.format = (alike != open.formats.end()
+                     ? *alike
+                     : open.formats.emplace_back(
+                           &part.storage, makeFileFormat(tables_.layout(table, part.storage))))
+                    .second.get();
+}
+
+std::vector<ScanFile> TableFiles::open(const Scan& scan, const PartitionTest& test) {
+  OpenTable& table = tableOf(scan);
+  std::vector<std::pair<Part*, size_t>> chosen;
+  std::vector<std::pair<Part*, size_t>> unopened;
+  for (Part* part : prune(scan, table)) {
+    if (test && !test(part->values)) continue;
+    list(*scan.table, table, *part);
+    for (size_t index = scan.fileRemainder; index < part->files->size();
+         index += scan.fileModulus) {
+      if ((*part->files)[index].size == 0) continue;
+      chosen.emplace_back(part, index);
+      if (!part->opened[index]) unopened.emplace_back(part, index);
+    }
+  }
+  constexpr size_t kFilesWorthSharing = 8;
+  parallelFor(
+      unopened.size(),
+      [&](size_t, size_t at) {
+        const auto [part, index] = unopened[at];
+        part->opened[index] = part->format->open((*part->files)[index]);
+      },
+      unopened.size() < kFilesWorthSharing ? 1 : workerCount());
+  std::vector<ScanFile> files;
+  files.reserve(chosen.size());
+  for (const auto& [part, index] : chosen) {
+    files.push_back(
+        {&(*part->files)[index], part->format, part->opened[index].get(), &part->values});
+  }
+  return files;
+}
+
+double TableFiles::roughRowCount(const std::vector<ScanFile>& files) {
+  constexpr uint64_t kBytesPerRow = 64;
+  double rows = 0;
+  for (const ScanFile& file : files) {
+    rows += static_cast<double>(file.data->rowCount().value_or(file.info->size / kBytesPerRow + 1));
+  }
+  return rows;
+}
+
+}  // namespace hqlc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/memory.h"
+#include "common/type.h"
+#include "common/values/datum.h"
+
+// What generated code calls for strings that do not fit in its registers.
+namespace hqlc {
+
+/// Two strings with the same first word.
+int64_t equalLongStrings(uint64_t head, const char* a, const char* b);
+int64_t compareStrings(StringRef a, StringRef b);
+int64_t compareNestedValues(StringRef a, StringRef b, const Type* type);
+int64_t hashLongString(StringRef text);
+/// Gives the address of the copy.
+int64_t copyLongString(StringRef text, Arena* arena);
+/// Stores a copy of the text in the cell, over the bytes of the string there if they are enough.
+void keepString(StringRef text, char* cell, Arena* arena);
+
+}  // namespace hqlc
