@@ -87,20 +87,25 @@ class Decorrelator {
   }
 
   /// Where the terms equate every outer column with an inner value, the domain is not needed.
-  Carriers introduce(PlanPtr& node, const ExprList& terms) {
+  Carriers introduce(PlanPtr& node, ExprList& terms) {
     const ColumnSet inner = outputSet(*node);
     std::vector<Assignment> values;
     Carriers carriers;
-    for (const ExprPtr& term : terms) {
+    ExprList others = terms;
+    extractIf(others, [&](const ExprPtr& term) {
       const auto key = asJoinKey(term, outer_, inner);
-      if (!key || key->nullSafe || !isColumn(key->left)) continue;
-      carriers.emplace(key->left->column, assignColumn(key->right, values, columns_));
-    }
-    if (carriers.size() == outer_.size()) {
-      node = withProject(node, std::move(values));
-    } else {
+      return key && !key->nullSafe && isColumn(key->left) &&
+             !carriers.contains(key->left->column) &&
+             carriers.emplace(key->left->column, assignColumn(key->right, values, columns_)).second;
+    });
+    if (carriers.size() < outer_.size()) {
       node = makeJoin(JoinKind::Inner, node, makeDomain(carriers));
+      return carriers;
     }
+    terms = std::move(others);
+    ExprList present = references(carriers);
+    for (ExprPtr& value : present) value = makeIsNotNull(value);
+    node = nullGuards_.emplace_back(withFilter(withProject(node, std::move(values)), present));
     return carriers;
   }
 
@@ -250,13 +255,20 @@ class Decorrelator {
     return terms;
   }
 
-  ExprList joinBack(const Carriers& carriers) const { return agree({}, carriers); }
+  ExprList joinBack(const Carriers& carriers) {
+    if (!usesDomain_) {  // Plain equalities drop the NULLs anyway.
+      for (const PlanPtr& guard : nullGuards_) guard->op = Filter{makeAnd({})};
+    }
+    return agree({}, carriers);
+  }
 
   PlanPtr& left_;
   const ColumnSet outer_;
   Workspace& workspace_;
   ColumnTable& columns_;
   bool usesDomain_ = false;
+  /// The filters that stand in for the equalities that gave carriers.
+  std::vector<PlanPtr> nullGuards_;
 };
 
 ColumnSet outerColumnsOf(const PlanNode& join) {
