@@ -224,8 +224,14 @@ std::optional<ValueProfile> Cardinality::find(PlanNode& node, ColumnId column) {
 
 std::optional<ValueProfile> Cardinality::findMade(PlanNode& node, ColumnId column) {
   if (const auto* scan = node.as<Scan>()) return findStored(*scan, column);
-  if (const Assignment* made = assignmentOf(node, column))
-    return profile(*node.inputs[0], made->expr);
+  if (const Assignment* made = assignmentOf(node, column)) {
+    ValueProfile own = profile(*node.inputs[0], made->expr);
+    if (node.as<Aggregate>()) {  // Its keys are a composite key, wherever they came from.
+      own.origin = &node;
+      own.originRows = rows(node);
+    }
+    return own;
+  }
   if (node.as<Project>() || node.as<Filter>()) return std::nullopt;
   const std::vector<ColumnId> made = columnsMadeBy(node);
   const size_t position = std::find(made.begin(), made.end(), column) - made.begin();
@@ -246,7 +252,8 @@ ValueProfile Cardinality::profileOfUnion(PlanNode& node, size_t position) {
     const ValueProfile own = find(*node.inputs[i], source).value_or(guess(1));
     if (i == 0 || own.distinct > all.distinct) all = own;
   }
-  all.distinct = std::max(all.distinct, static_cast<double>(node.inputs.size()));
+  // A constant in each input is a label that tells them apart.
+  if (all.distinct == 1) all.distinct = static_cast<double>(node.inputs.size());
   all.domain = std::max(all.domain, all.distinct);
   all.origin = &node;
   all.originRows = rows(node);

@@ -23,12 +23,21 @@ constexpr double kMostCost = 1e100;
 /// Among equally good plans, the one that was written wins.
 constexpr double kGainToExchange = 0.99;
 
-/// The profile that the equal columns in a set have once they are joined.
-ValueProfile joinedProfile(const JoinGraph::EqualColumns& equal, RelationSet set) {
+/// A relation keeps no more values than the smallest join that it passes through has rows.
+double fewestRowsAbove(RelationSet relation, const JoinTree& tree) {
+  if (!tree.probe) return tree.rows;
+  const JoinTree& input = includes(tree.probe->relations, relation) ? *tree.probe : *tree.build;
+  return std::min(tree.rows, fewestRowsAbove(relation, input));
+}
+
+/// The profile that the equal columns in a tree have once they are joined.
+ValueProfile joinedProfile(const JoinGraph::EqualColumns& equal, const JoinTree& tree) {
   ValueProfile joined{.distinct = kMostCost, .domain = kMostCost};
   for (const auto& member : equal.members) {
-    if (!includes(set, relationBit(member.relation))) continue;
-    joined.distinct = std::min(joined.distinct, member.profile.distinct);
+    const RelationSet relation = relationBit(member.relation);
+    if (!includes(tree.relations, relation)) continue;
+    joined.distinct =
+        std::min({joined.distinct, member.profile.distinct, fewestRowsAbove(relation, tree)});
     joined.domain = std::min(joined.domain, member.profile.domain);
     joined.takesJoinKeys = joined.takesJoinKeys || member.profile.takesJoinKeys;
   }
@@ -94,7 +103,7 @@ KeyMatch JoinCosts::matchClasses(const JoinTree& a, const JoinTree& b) const {
   const JoinGraph::EqualColumns* last = nullptr;
   for (const JoinGraph::EqualColumns& equal : graph_.classes) {
     if (!(equal.relations & a.relations) || !(equal.relations & b.relations)) continue;
-    match.addKey(joinedProfile(equal, a.relations), joinedProfile(equal, b.relations));
+    match.addKey(joinedProfile(equal, a), joinedProfile(equal, b));
     withEveryKey &= equal.relations;
     last = &equal;
   }

@@ -15,7 +15,7 @@ struct ValueProfile {
   /// For numbers and times, as they are stored.
   std::optional<double> minimum;
   std::optional<double> maximum;
-  /// The scan that the values come from, if any, and the rows that it reads.
+  /// The table, union or aggregate that the values come from, if any, and its rows.
   const void* origin = nullptr;
   double originRows = 1;
   /// Whether a join above can pass its keys down to that scan.

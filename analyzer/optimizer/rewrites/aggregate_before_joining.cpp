@@ -14,10 +14,25 @@ constexpr double kLeastReduction = 4;
 /// More groups than this miss the cache, which only pays if the final groups do too.
 constexpr double kCachedGroups = 30'000;
 
+/// `sum(CASE WHEN c THEN x END)` is the sum of x in the rows that pass c.
+void turnCaseIntoFilter(AggregateCall& call) {
+  if (!isSplittable(call) || call.filter || call.arguments.size() != 1) return;
+  const ExprPtr argument = call.arguments[0];
+  const ExprPtr choice = argument->kind == ExprKind::Cast ? argument->arguments[0] : argument;
+  const ExprList& parts = choice->arguments;
+  if (choice->kind != ExprKind::Case || parts.size() != 3) return;
+  if (!isColumn(parts[1]) || !isNullLiteral(parts[2])) return;
+  call.filter = parts[0];
+  call.arguments = {makeCast(parts[1], argument->type)};
+}
+
+/// A filter that reads the other input is tested after the join, like a key.
+bool filtersLate(const AggregateCall& call, const ColumnSet& side) {
+  return call.filter && !usesOnly(*call.filter, side);
+}
+
 bool canBeDoneEarly(const AggregateCall& call, const ColumnSet& side, bool padded) {
-  ExprList inputs = call.arguments;
-  if (call.filter) inputs.push_back(call.filter);
-  if (!isSplittable(call) || !side.containsAll(columnsOf(inputs))) return false;
+  if (!isSplittable(call) || !side.containsAll(columnsOf(call.arguments))) return false;
   // A padded row brings NULL for its part, so it must have counted for nothing.
   return !padded ||
          (!call.arguments.empty() && !nullPropagatingColumns(*call.arguments[0]).empty());
@@ -56,7 +71,7 @@ class EarlyAggregation {
   bool tryInput(PlanPtr& node, size_t input) {
     const PlanPtr direct = withoutProjects(*node);
     if (!direct) return false;
-    const Aggregate& aggregate = *direct->as<Aggregate>();
+    Aggregate& aggregate = *direct->as<Aggregate>();
     PlanNode& join = *direct->inputs[0];
     const JoinKind kind = join.as<Join>()->kind;
     if (kind != JoinKind::Inner && kind != JoinKind::Left && kind != JoinKind::Right) return false;
@@ -64,10 +79,12 @@ class EarlyAggregation {
 
     const ColumnSet side = outputSet(*join.inputs[input]);
     ColumnSet read = columnsOf(exprsOf(aggregate.keys));
-    if (side.containsAll(read)) return false;
-    for (const AggregateCall& call : aggregate.calls) {
+    for (AggregateCall& call : aggregate.calls) {
+      turnCaseIntoFilter(call);
       if (!canBeDoneEarly(call, side, padsInput(kind, input))) return false;
+      if (filtersLate(call, side)) read.add(columnsOf(*call.filter));
     }
+    if (side.containsAll(read)) return false;
     read.add(columnsReadBy(join));
     ExprList keys;
     for (const ColumnId id : read.intersection(side))
@@ -91,10 +108,15 @@ class EarlyAggregation {
     Aggregate& aggregate = *node.as<Aggregate>();
     const PlanPtr join = node.inputs[0];
     SplitAggregate steps;
-    for (const AggregateCall& call : aggregate.calls) steps.split(call, workspace_);
     Renaming renaming;
-    for (const ExprPtr& key : keys)
+    for (const ExprPtr& key : keys) {
       renaming[key->column] = addKey(steps.first, key, workspace_.columns);
+    }
+    const ColumnSet side = outputSet(*join->inputs[input]);
+    for (AggregateCall call : aggregate.calls) {
+      const ExprPtr late = filtersLate(call, side) ? std::exchange(call.filter, nullptr) : nullptr;
+      steps.split(call, workspace_, late ? rename(late, renaming) : nullptr);
+    }
     renameReads(node, renaming);
     renameReads(*join, renaming);
     steps.second.keys = std::move(aggregate.keys);

@@ -63,7 +63,8 @@ bool isSplittable(const AggregateCall& call) {
   return !call.distinct && call.function->intrinsic != Intrinsic::None;
 }
 
-void SplitAggregate::split(const AggregateCall& call, Workspace& workspace) {
+void SplitAggregate::split(const AggregateCall& call, Workspace& workspace,
+                           const ExprPtr& lateFilter) {
   ColumnTable& columns = workspace.columns;
   const auto inTwoSteps = [&](AggregateCall partial) {
     const FunctionPtr function = partial.function;
@@ -73,6 +74,7 @@ void SplitAggregate::split(const AggregateCall& call, Workspace& workspace) {
         function->intrinsic == Intrinsic::Min || function->intrinsic == Intrinsic::Max;
     AggregateCall whole = picks ? AggregateCall{.function = function, .arguments = {part}}
                                 : sumInto(part->type, part, workspace);
+    whole.filter = lateFilter;
     return columns.reference(addCall(second, std::move(whole), "whole", columns));
   };
   if (call.function->intrinsic != Intrinsic::Average) {

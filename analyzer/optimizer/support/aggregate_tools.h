@@ -16,8 +16,9 @@ bool isSplittable(const AggregateCall& call);
 
 /// One aggregation done in two steps, with a projection after them.
 struct SplitAggregate {
-  /// Makes the call in two steps. Its result keeps its column.
-  void split(const AggregateCall& call, Workspace& workspace);
+  /// Makes the call in two steps. Its result keeps its column. If there is a `lateFilter`, the
+  /// second step counts only the parts that pass it.
+  void split(const AggregateCall& call, Workspace& workspace, const ExprPtr& lateFilter = nullptr);
   /// The second step and the projection, over a plan that yields the first step's columns.
   PlanPtr finish(PlanPtr input);
 
