@@ -1,21 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "common/values/text.h"
+#include "formats/same_rows.h"
 #include "formats/table_fixture.h"
 
 namespace hqlc::fixture {
 namespace {
-
-void requireSameRows(const std::vector<Row>& actual, const std::vector<Row>& expected) {
-  REQUIRE(actual.size() == expected.size());
-  for (size_t row = 0; row < actual.size(); ++row) {
-    for (size_t column = 0; column < expected[row].size(); ++column) {
-      if (actual[row][column] == expected[row][column]) continue;
-      FAIL("row " << row << ", column " << column << ": " << toText(actual[row][column])
-                  << " should be " << toText(expected[row][column]));
-    }
-  }
-}
 
 TEST_CASE("every row format reads back the rows that it wrote") {
   std::mt19937 random(1);

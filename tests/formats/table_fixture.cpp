@@ -11,6 +11,7 @@
 #include "common/values/decimal.h"
 #include "common/values/nested.h"
 #include "common/values/text.h"
+#include "runtime/formats/columnar/columnar_file.h"
 
 namespace hqlc::fixture {
 namespace {
@@ -19,12 +20,6 @@ struct StringOutput : OutputStream {
   void write(std::string_view more) override { bytes += more; }
   std::string bytes;
 };
-
-Datum cellOf(const ColumnData& data, uint32_t row, size_t width) {
-  if (data.dictionary == nullptr || data.vector.nulls[row] != 0) return data.vector.at(row, width);
-  const uint32_t code = data.vector.as<uint32_t>()[row];
-  return Datum::load(static_cast<const char*>(data.dictionary->values) + code * width, width);
-}
 
 class RandomValues {
  public:
@@ -179,7 +174,7 @@ std::vector<Row> TestTable::read(std::string_view bytes, std::vector<uint32_t> w
         const Type& type = columns_[column].type;
         const ColumnData data = reader->read(column, Selection::all(count));
         for (uint32_t row = 0; row < count; ++row) {
-          rows[first + row].emplace_back(type, cellOf(data, row, type.width()));
+          rows[first + row].emplace_back(type, datumAt(data, row, type.width()));
         }
       }
     }

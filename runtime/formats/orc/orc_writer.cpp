@@ -11,7 +11,7 @@ namespace {
 
 // Apache's writer takes about a megabyte for each column before it has any rows. So rows are held
 // here until there are many, and a thousand small files need only one such writer at a time.
-constexpr size_t kBytesWorthAWriter = size_t{8} << 20;
+constexpr size_t kBytesWorthAWriter = size_t{4} << 20;
 constexpr size_t kBytesWorthFlushing = size_t{1} << 20;
 
 ModuleType moduleType(const std::string& name, const Type& type) {
@@ -106,7 +106,7 @@ class OrcWriter final : public FileWriter {
   void write(const Batch& batch, Selection rows) override {
     for (size_t i = 0; i < held_.size(); ++i) hold(i, batch.columns[i], rows);
     heldRows_ += rows.count;
-    if (writer_ != nullptr ? heldRows_ >= kBatchRows : heldBytes() >= kBytesWorthAWriter) passOn();
+    if (heldBytes() >= kBytesWorthAWriter) passOn();
   }
 
   size_t bufferedBytes() const override {
@@ -154,17 +154,13 @@ class OrcWriter final : public FileWriter {
   void passOn() {
     callModule([&] {
       if (writer_ == nullptr) writer_ = loadModule().writer(row_, settings_, out_);
-      std::vector<Vector> vectors(held_.size());
-      for (size_t first = 0; first < heldRows_; first += kBatchRows) {
-        for (size_t i = 0; i < held_.size(); ++i) {
-          vectors[i] = {held_[i].cells.data() + first * row_.children[i].width,
-                        held_[i].nulls.as<uint8_t>() + first};
-        }
-        writer_->add(vectors.data(), std::min<size_t>(heldRows_ - first, kBatchRows));
-      }
+      std::vector<Vector> vectors;
+      for (const auto& [cells, nulls] : held_)
+        vectors.push_back({cells.data(), nulls.as<uint8_t>()});
+      writer_->add(vectors.data(), heldRows_);
     });
     for (HeldColumn& column : held_) column = {};
-    strings_.reset();
+    strings_ = Arena();
     heldRows_ = 0;
   }
 

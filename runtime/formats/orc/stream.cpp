@@ -1,6 +1,7 @@
 #include "runtime/formats/orc/stream.h"
 
 #include "runtime/formats/codec.h"
+#include "runtime/formats/orc/module/module.h"
 
 namespace hqlc::orc {
 namespace {
@@ -8,14 +9,18 @@ namespace {
 constexpr size_t kChunkHeaderSize = 3;
 constexpr size_t kUncompressedReadSize = size_t{60} * 1024;
 
-Codec codecOf(CompressionKind kind) {
-  switch (kind) {
-    case CompressionKind::Zlib: return Codec::Deflate;
-    case CompressionKind::Snappy: return Codec::Snappy;
-    case CompressionKind::Lz4: return Codec::Lz4;
-    case CompressionKind::Zstd: return Codec::Zstd;
-    default: fail("ORC compressed with LZO is not supported; rewrite it with ZLIB or SNAPPY");
+size_t decompressChunk(Compression compression, std::string_view chunk, char* out) {
+  const size_t capacity = compression.blockSize;
+  switch (compression.kind) {
+    case CompressionKind::Zlib: return decompressUpTo(Codec::Deflate, chunk, out, capacity);
+    case CompressionKind::Snappy: return decompressUpTo(Codec::Snappy, chunk, out, capacity);
+    case CompressionKind::Lz4: return decompressUpTo(Codec::Lz4, chunk, out, capacity);
+    case CompressionKind::Zstd: return decompressUpTo(Codec::Zstd, chunk, out, capacity);
+    default: break;
   }
+  const std::optional<size_t> size = loadModule().decompressLzo(chunk, out, capacity);
+  if (!size) failDamaged("it is not valid LZO");
+  return *size;
 }
 
 }  // namespace
@@ -96,8 +101,7 @@ void Stream::appendChunk() {
 
   const std::string_view compressed = input_->read(extent_.offset + offset_, size, compressed_);
   buffer_.reserve(end_ + compression_.blockSize, end_);
-  end_ += decompressUpTo(codecOf(compression_.kind), compressed, buffer_.data() + end_,
-                         compression_.blockSize);
+  end_ += decompressChunk(compression_, compressed, buffer_.data() + end_);
   offset_ += size;
 }
 

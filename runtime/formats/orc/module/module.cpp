@@ -3,10 +3,16 @@
 #include <malloc.h>
 
 #include <numeric>
+#include <orc/Exceptions.hh>
 #include <orc/OrcFile.hh>
 
 #include "common/values/calendar.h"
 #include "common/values/nested.h"
+
+namespace orc {
+// The library exports this, but installs no header for it. liblzo itself is under the GPL.
+uint64_t lzoDecompress(const char* input, const char* inputEnd, char* out, char* outEnd);
+}  // namespace orc
 
 namespace apache = ::orc;
 
@@ -121,23 +127,21 @@ void fillRepeated(const ModuleType& type, const std::vector<Raw>& values,
   for (size_t i = 0; i < children.size(); ++i) fill(type.children[i], members[i], *children[i]);
 }
 
+// The library gives each NULL union a value in an alternative, which would shift all later ones.
+// So these extra values go last, where no reader gets to them, as long as the stripe then ends.
 void fillUnions(const ModuleType& type, const std::vector<Raw>& values,
                 apache::UnionVectorBatch& batch) {
   std::vector<std::vector<Raw>> members(type.children.size());
+  size_t nulls = 0;
   for (size_t row = 0; row < values.size(); ++row) {
-    // The library counts a NULL union among its tag's values, so one is given no place at all.
-    if (values[row].data() == nullptr) {
-      batch.tags[row] = 0;
-      batch.offsets[row] = members[0].size();
-      members[0].emplace_back();
-      continue;
-    }
-    const NestedView value(values[row]);
-    const auto tag = loadLittle<int32_t>(value.raw(0).data());
+    const bool isNull = values[row].data() == nullptr;
+    const int32_t tag = isNull ? 0 : loadLittle<int32_t>(NestedView(values[row]).raw(0).data());
     batch.tags[row] = tag;
     batch.offsets[row] = members[tag].size();
-    members[tag].push_back(memberOf(value, 1));
+    if (!isNull) members[tag].push_back(memberOf(NestedView(values[row]), 1));
+    nulls += isNull;
   }
+  members[0].resize(members[0].size() + nulls);
   for (size_t i = 0; i < members.size(); ++i)
     fill(type.children[i], members[i], *batch.children[i]);
 }
@@ -241,30 +245,26 @@ apache::WriterOptions apacheOptions(const WriterSettings& settings, const apache
   return options;
 }
 
+bool hasUnion(const ModuleType& type) {
+  return type.kind == TypeKind::Union ||
+         std::any_of(type.children.begin(), type.children.end(), hasUnion);
+}
+
 class Writer final : public ModuleWriter {
  public:
   Writer(const ModuleType& row, const WriterSettings& settings, hqlc::OutputStream& out)
       : row_(row), type_(apacheType(row)), output_(out) {
-    writer_ = apache::createWriter(*type_, &output_,
-                                   apacheOptions(settings, *type_).setMemoryPool(&pool_));
+    apache::WriterOptions options = apacheOptions(settings, *type_);
+    // For `fillUnions`: each batch is then encoded in one piece, and is a stripe.
+    if (hasUnion(row)) options.setRowIndexStride(0).setStripeSize(1).setColumnsUseBloomFilter({});
+    writer_ = apache::createWriter(*type_, &output_, options.setMemoryPool(&pool_));
     batch_ = writer_->createRowBatch(kBatchRows);
   }
 
   void add(const Vector* columns, uint32_t rows) override {
-    auto& batch = static_cast<apache::StructVectorBatch&>(*batch_);
-    std::vector<Raw> values(rows);
-    for (size_t i = 0; i < row_.children.size(); ++i) {
-      const ModuleType& type = row_.children[i];
-      const bool isBytes = Type(type.kind).physical() == Physical::Bytes;
-      for (uint32_t row = 0; row < rows; ++row) {
-        values[row] = columns[i].nulls[row] != 0 ? Raw()
-                      : isBytes                  ? columns[i].as<StringRef>()[row].view()
-                                : Raw(columns[i].as<char>() + row * type.width, type.width);
-      }
-      fill(type, values, *batch.fields[i]);
-    }
-    batch.numElements = rows;
-    writer_->add(batch);
+    const uint32_t step = hasUnion(row_) ? rows : kBatchRows;
+    for (uint32_t first = 0; first < rows; first += step)
+      addBatch(columns, first, std::min(step, rows - first));
   }
 
   size_t bufferedBytes() const override { return pool_.bytes(); }
@@ -272,6 +272,24 @@ class Writer final : public ModuleWriter {
   void finish() override { writer_->close(); }
 
  private:
+  void addBatch(const Vector* columns, size_t first, uint32_t rows) {
+    auto& batch = static_cast<apache::StructVectorBatch&>(*batch_);
+    batch.resize(rows);
+    std::vector<Raw> values(rows);
+    for (size_t i = 0; i < row_.children.size(); ++i) {
+      const ModuleType& type = row_.children[i];
+      const bool isBytes = Type(type.kind).physical() == Physical::Bytes;
+      for (size_t row = first; row < first + rows; ++row) {
+        values[row - first] = columns[i].nulls[row] != 0 ? Raw()
+                              : isBytes                  ? columns[i].as<StringRef>()[row].view()
+                                        : Raw(columns[i].as<char>() + row * type.width, type.width);
+      }
+      fill(type, values, *batch.fields[i]);
+    }
+    batch.numElements = rows;
+    writer_->add(batch);
+  }
+
   ModuleType row_;
   std::unique_ptr<apache::Type> type_;
   Output output_;
@@ -284,6 +302,15 @@ class ApacheModule final : public Module {
   std::unique_ptr<ModuleWriter> writer(const ModuleType& row, const WriterSettings& settings,
                                        hqlc::OutputStream& out) const override {
     return std::make_unique<Writer>(row, settings, out);
+  }
+
+  std::optional<size_t> decompressLzo(std::string_view input, char* out,
+                                      size_t capacity) const override {
+    try {
+      return apache::lzoDecompress(input.data(), input.data() + input.size(), out, out + capacity);
+    } catch (const apache::ParseError&) {
+      return std::nullopt;
+    }
   }
 };
 

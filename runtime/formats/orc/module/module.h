@@ -45,6 +45,9 @@ class Module {
   virtual std::unique_ptr<ModuleWriter> writer(const ModuleType& row,
                                                const WriterSettings& settings,
                                                OutputStream& out) const = 0;
+  /// Gives the size of the result, or nothing if the input is damaged.
+  virtual std::optional<size_t> decompressLzo(std::string_view input, char* out,
+                                              size_t capacity) const = 0;
 
  protected:
   ~Module() = default;
