@@ -19,7 +19,7 @@ std::vector<std::string> matchSources(const Locations& locations, const BoundLoa
   const std::string location =
       load.local ? locations.qualifyLocal(load.path) : locations.qualify(load.path);
   std::vector<std::string> sources;
-  for (const std::string& path : expandGlob(locations.localPath(location))) {
+  for (const std::string& path : locations.match(location)) {
     if (!isHiddenName(baseName(path))) sources.push_back(realEntryPath(path));
   }
   if (sources.size() == 1 && statusOf(sources.front()).isFolder()) {
@@ -39,11 +39,10 @@ std::vector<std::string> matchSources(const Locations& locations, const BoundLoa
 
 /// Whether each file's name, such as 000001_0, says that it is another bucket.
 bool areNamedAsBuckets(const std::vector<std::string>& sources, int bucketCount) {
-  std::set<int64_t> buckets;
+  std::set<size_t> buckets;
   return std::all_of(sources.begin(), sources.end(), [&](const std::string& source) {
-    const std::vector<std::string_view> parts = split(baseName(source), '_');
-    const std::optional<int64_t> bucket = parts.size() > 1 ? toInteger(parts[0]) : std::nullopt;
-    return bucket && *bucket < bucketCount && buckets.insert(*bucket).second;
+    const std::optional<size_t> bucket = numberOfDataFile(baseName(source));
+    return bucket && std::cmp_less(*bucket, bucketCount) && buckets.insert(*bucket).second;
   });
 }
 
@@ -100,7 +99,7 @@ Table sourceTable(const BoundLoad& load, const ast::Load& syntax, std::string lo
       .kind = TableKind::External,
       .temporary = true,
       .storage = {.columns = own.columns,
-                  .location = Locations::uri(location),
+                  .location = std::move(location),
                   .inputFormat = syntax.inputFormat ? syntax.inputFormat.value : own.inputFormat,
                   .outputFormat = own.outputFormat,
                   .serde = syntax.serde ? syntax.serde.value : own.serde,
@@ -142,9 +141,6 @@ std::vector<NewFile> takeSources(Transaction& transaction, const BoundLoad& load
   FileChanges& files = transaction.files();
   std::vector<NewFile> taken;
   for (const std::string& source : sources) {
-    if (isWithin(source, transaction.warehouse().locations().stateFolder())) {
-      fail("{} is part of hqlc's own state", source);
-    }
     // A link that was moved might lead nowhere.
     const bool isLink = statusOf(source, Links::Keep).kind == FileKind::Link;
     const bool isInPlace = isWithin(source, folder);

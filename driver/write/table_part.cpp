@@ -35,6 +35,10 @@ TablePart::TablePart(Transaction& transaction, TablePtr table,
   rows_ = accurateRowCount(partition_.properties);
 }
 
+std::vector<FileInfo> TablePart::files() const {
+  return transaction_.warehouse().tables().files(*table_, storage());
+}
+
 Storage TablePart::storageForWriting(bool afterOverwrite) const {
   Storage result = afterOverwrite ? table_->storage : storage();
   result.columns = table_->columns();

@@ -18,6 +18,8 @@ class TablePart {
   Properties& properties() { return partition_.properties; }
   /// A real path.
   const std::string& folder() const { return folder_; }
+  /// Its data files before the statement.
+  std::vector<FileInfo> files() const;
 
   /// Sends its files to the trash. A partition takes on the table's format and buckets, but as in
   /// Hive keeps its own columns.

@@ -132,7 +132,8 @@ std::vector<WrittenFolder> stageDirectory(Transaction& transaction, const Direct
   const auto destinationOf = [&](const std::vector<std::string>&) {
     return makeDestination(folder, transaction.warehouse().tables().layout(shape, shape.storage));
   };
-  return stageRows(transaction, {.columns = shape.columns(), .destinationOf = destinationOf},
+  // Scripts go on to read FOLDER/*, which must match something.
+  return stageRows(transaction, {.columns = shape.columns(), .writesEmptyFile = true, .destinationOf = destinationOf},
                    produce);
 }
 
@@ -143,8 +144,6 @@ void publishDirectory(Transaction& transaction, const DirectoryTarget& target,
   files.makeFolders(folder);
   transaction.clearFolder(folder);
   for (const NewFile& file : newFiles) files.move(file.path, joinPath(folder, file.name));
-  // Scripts go on to read FOLDER/*, which must match something.
-  if (newFiles.empty()) files.writeFile(joinPath(folder, dataFileName(0)), "");
 }
 
 }  // namespace

@@ -64,11 +64,12 @@ bool covers(const Uri& mount, const Uri& uri) {
 
 }  // namespace
 
-Locations::Locations(std::string_view warehouse, Properties mounts, const Session& session)
+Locations::Locations(std::string_view warehouse, Properties mounts, bool confined, const Session& session)
     : root_(normalPath(warehouse)),
       realRoot_(realPath(root_)),
       stateFolder_(joinPath(realRoot_, ".hqlc")),
       mounts_(std::move(mounts)),
+      confined_(confined),
       session_(session) {}
 
 std::string Locations::qualify(std::string_view written) const {
@@ -105,14 +106,31 @@ std::string Locations::qualifyOn(std::string_view written,
   uri.path = normalPath(uri.path);
 
   std::string location = uri.isLocal() ? uri.path : uri.text();
-  const std::string real = realPath(localPath(location));
-  if (isWithin(real, stateFolder_)) reject(0, "{} holds hqlc's own state", written);
+  requireReachable(localPath(location));
   // One spelling for all that is inside the warehouse, whatever links led there.
   if (uri.isLocal() && !isWithin(location, root_)) {
     const std::string entry = realEntryPath(location);
     if (isWithin(entry, realRoot_)) return joinPath(root_, relativePath(entry, realRoot_));
   }
   return location;
+}
+
+void Locations::requireReachable(const std::string& path) const {
+  const std::string real = realPath(path);
+  if (isWithin(real, stateFolder_)) reject(0, "{} is part of hqlc's own state", path);
+  const auto isMounted = [&](const auto& mount) {
+    return isWithin(real, realPath(normalPath(mount.second)));
+  };
+  if (confined_ && !isWithin(real, realRoot_) &&
+      std::none_of(mounts_.begin(), mounts_.end(), isMounted)) {
+    reject(0, "{} is outside the warehouse and its mounts, which this connection may not leave", path);
+  }
+}
+
+std::vector<std::string> Locations::match(std::string_view location) const {
+  std::vector<std::string> paths = expandGlob(localPath(location));
+  for (const std::string& path : paths) requireReachable(path);
+  return paths;
 }
 
 std::string Locations::localPath(std::string_view location) const {

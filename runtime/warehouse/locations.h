@@ -7,8 +7,10 @@ namespace hqlc {
 /// Where the paths and URIs of scripts lie on this machine. Nothing is ever dialled.
 class Locations {
  public:
-  /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders.
-  Locations(std::string_view warehouse, Properties mounts, const Session& session);
+  /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders. If `confined`,
+  /// scripts may name nothing outside these and the warehouse.
+  Locations(std::string_view warehouse, Properties mounts, bool confined,
+            const Session& session);
 
   /// The warehouse's absolute path.
   const std::string& root() const { return root_; }
@@ -27,6 +29,8 @@ class Locations {
   std::string localPath(std::string_view location) const;
   /// The local path of what a script wrote.
   std::string resolve(std::string_view written) const { return localPath(qualify(written)); }
+  /// The local paths that a qualified location matches as a glob (see `expandGlob`).
+  std::vector<std::string> match(std::string_view location) const;
   /// A qualified location as Hive prints it: a local path gets `file:`.
   static std::string uri(std::string_view location);
 
@@ -35,12 +39,14 @@ class Locations {
   std::string fromStored(std::string_view stored) const;
 
  private:
+  void requireReachable(const std::string& path) const;
   std::string qualifyOn(std::string_view written, std::string_view defaultFileSystem) const;
 
   std::string root_;
   std::string realRoot_;
   std::string stateFolder_;
   Properties mounts_;
+  bool confined_;
   const Session& session_;
 };
 

@@ -2,24 +2,20 @@
 
 #include <algorithm>
 
+#include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
-#include "common/strings.h"
 #include "runtime/warehouse/warehouse_state.h"
 
 namespace hqlc {
 namespace {
 
-bool isSet(const Table& table, std::string_view property) {
-  return equalsIgnoreCase(lookup(table.properties, property).value_or(""), "true");
-}
-
 bool ownsFiles(const Table& table) {
   return !table.storage.location.empty() &&
-         (table.kind != TableKind::External || isSet(table, "external.table.purge"));
+         (table.kind != TableKind::External || isPropertyTrue(table.properties, "external.table.purge"));
 }
 
 bool skipsTrash(const Table& table, const ScratchFolder& scratch) {
-  return isSet(table, "auto.purge") || scratch.contains(table.storage.location);
+  return isPropertyTrue(table.properties, "auto.purge") || scratch.contains(table.storage.location);
 }
 
 }  // namespace

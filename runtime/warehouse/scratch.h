@@ -17,7 +17,9 @@ class ScratchFolder {
   const std::string& path();
   /// A path in it that nothing has yet.
   std::string newPath(std::string_view stem);
-  bool contains(std::string_view path) const { return isWithin(path, path_); }
+  bool contains(std::string_view path) const {
+    return isWithin(path, path_) && path == normalPath(path);
+  }
 
   /// Removes those of the user's dead processes.
   static void removeAbandoned();

@@ -18,7 +18,18 @@ bool hasBasicStatistics(const Properties& properties) {
   return lookup(properties, kAccurate).value_or("").find(kBasic) != std::string_view::npos;
 }
 
+uint64_t totalSize(const std::vector<FileInfo>& files) {
+  uint64_t bytes = 0;
+  for (const FileInfo& file : files) bytes += file.size;
+  return bytes;
+}
+
 }  // namespace
+
+bool matchesRecordedFiles(const Properties& properties, const std::vector<FileInfo>& files) {
+  return lookup(properties, "numFiles") == std::to_string(files.size()) &&
+         lookup(properties, "totalSize") == std::to_string(totalSize(files));
+}
 
 std::optional<uint64_t> accurateRowCount(const Properties& properties) {
   const std::optional<int64_t> rows = toInteger(lookup(properties, "numRows").value_or(""));
@@ -28,8 +39,7 @@ std::optional<uint64_t> accurateRowCount(const Properties& properties) {
 
 void recordContents(Properties& properties, const Storage& storage,
                     const std::vector<FileInfo>& files, std::optional<uint64_t> rows) {
-  uint64_t bytes = 0;
-  for (const FileInfo& file : files) bytes += file.size;
+  const uint64_t bytes = totalSize(files);
   properties["numFiles"] = std::to_string(files.size());
   properties["totalSize"] = std::to_string(bytes);
   if (!rows) {

@@ -10,6 +10,9 @@ constexpr std::string_view kLastDdlTime = "transient_lastDdlTime";
 /// The number of rows, if the properties say that it is accurate.
 std::optional<uint64_t> accurateRowCount(const Properties& properties);
 
+/// Whether the files are as many and as large as the properties say.
+bool matchesRecordedFiles(const Properties& properties, const std::vector<FileInfo>& files);
+
 /// Notes what the files now are, and how many rows they hold if that is known. No column's
 /// statistics count as accurate afterwards.
 void recordContents(Properties& properties, const Storage& storage,

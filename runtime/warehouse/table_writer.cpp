@@ -6,6 +6,7 @@
 #include <set>
 
 #include "common/catalog/storage_formats.h"
+#include "common/strings.h"
 #include "runtime/scheduler.h"
 #include "runtime/warehouse/file_changes.h"
 #include "runtime/warehouse/row_router.h"
@@ -161,6 +162,7 @@ class ParallelWriter : public TableWriter {
     for (auto& [values, folder] : folders_) {
       // Hive finds a bucket by its file's place among the others, so none may be missing.
       for (int bucket = 0; bucket < options_.bucketCount; ++bucket) outputOf(folder, bucket);
+      if (options_.writesEmptyFile && folder.outputs.empty()) outputOf(folder, 0);
       for (auto& [number, output] : folder.outputs) outputs.push_back(output.get());
     }
     // Open writers first, to free their memory for those of the stashed rows.
@@ -304,6 +306,12 @@ std::string dataFileName(size_t number) {
   constexpr size_t kDigits = 6;
   const std::string digits = std::to_string(number);
   return std::string(kDigits - std::min(kDigits, digits.size()), '0') + digits + "_0";
+}
+
+std::optional<size_t> numberOfDataFile(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name, '_');
+  const std::optional<int64_t> number = parts.size() > 1 ? toInteger(parts[0]) : std::nullopt;
+  return number >= 0 ? std::optional<size_t>(*number) : std::nullopt;
 }
 
 }  // namespace hqlc

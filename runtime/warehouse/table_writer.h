@@ -22,6 +22,8 @@ struct WriteOptions {
   std::vector<Column> columns;
   size_t dynamicKeyCount = 0;
   int bucketCount = 0;
+  /// Whether a folder that gets no rows has one empty file, or none.
+  bool writesEmptyFile = false;
   /// Asked once for each distinct set of dynamic values, from any thread but one at a time. NULL
   /// and the empty string come as the default partition's name.
   std::function<Destination(const std::vector<std::string>& dynamicValues)> destinationOf;
@@ -56,5 +58,7 @@ std::unique_ptr<TableWriter> makeTableWriter(Transaction& transaction, WriteOpti
 
 /// Such as 000003_0.
 std::string dataFileName(size_t number);
+/// The number in such a name, or in one such as 000003_0_copy_1.
+std::optional<size_t> numberOfDataFile(std::string_view name);
 
 }  // namespace hqlc

@@ -48,6 +48,10 @@ struct Transaction::State {
 
   void operator()(const DropDatabase& change) {
     const std::optional<Database> database = metastore().database(change.name);
+    // Temporary tables may have hidden these from the statement.
+    for (const std::string& name : metastore().tableNames(change.name)) {
+      (*this)(DropTable{metastore().table(change.name, name)});
+    }
     metastore().dropDatabase(change.name);
     if (database) removals.droppedDatabase(*database);
   }
@@ -55,6 +59,10 @@ struct Transaction::State {
   void operator()(const PutTable& change) {
     Table table = change.table;
     const Table* previous = change.previous.get();
+    const bool takesName = previous == nullptr || previous->qualifiedName() != table.qualifiedName();
+    if (takesName && !table.temporary && metastore().table(table.database, table.name)) {
+      fail("Table {} already exists", table.qualifiedName());
+    }
     const bool folderMoved = placeTable(table, previous);
     if (table.owner.empty()) table.owner = warehouse.session.user;
     if (table.createTime == 0) table.createTime = std::time(nullptr);
@@ -119,7 +127,7 @@ struct Transaction::State {
   Metastore& metastore() const { return warehouse.store.writableMetastore(); }
 
   std::string qualify(const std::string& location) const {
-    return warehouse.locations.qualify(location);
+    return warehouse.scratch.contains(location) ? location : warehouse.locations.qualify(location);
   }
 
   std::string folderOf(const std::string& location) const {

@@ -1,7 +1,7 @@
 #include "runtime/warehouse/warehouse.h"
 
+#include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
-#include "common/strings.h"
 #include "runtime/scheduler.h"
 #include "runtime/warehouse/warehouse_state.h"
 
@@ -61,7 +61,7 @@ void collectDataFiles(const std::string& path, std::vector<FileInfo>& files) {
 /// Reading these folders as plain files would show deleted rows and old versions.
 void refuseAcidFolders(const Table& table, const std::vector<FileInfo>& files,
                        std::string_view folder) {
-  if (!equalsIgnoreCase(lookup(table.properties, "transactional").value_or(""), "true")) return;
+  if (!isTransactional(table)) return;
   for (const FileInfo& file : files) {
     const std::string_view name = relativePath(file.path, folder);
     if (name.find('/') != std::string_view::npos &&
@@ -123,7 +123,7 @@ WarehouseState::WarehouseState(WarehouseOptions options, const Session& session)
     : session(session),
       warn(std::move(options.warn)),
       fileSystem(options.fileSystem != nullptr ? *options.fileSystem : FileSystem::local()),
-      locations(options.path, std::move(options.mounts), session),
+      locations(options.path, std::move(options.mounts), options.confined, session),
       store(fileSystem, locations),
       storedCatalog(std::make_unique<StoredCatalog>(store, locations)),
       catalog(storedCatalog.get()),
