@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
 #include "common/strings.h"
 #include "runtime/warehouse/locations.h"
@@ -34,9 +33,7 @@ Json texts(const std::vector<std::string>& items) { return typed("lst", bareText
 
 Json encode(const Properties& properties) {
   Json pairs = Json::object();
-  for (const auto& [key, value] : properties) {
-    if (!key.starts_with(kPrivateKeyPrefix)) pairs[key] = value;
-  }
+  for (const auto& [key, value] : properties) pairs[key] = value;
   return typed("map", Json::array({"str", "str", pairs.size(), pairs}));
 }
 
@@ -55,19 +52,20 @@ Json encode(const Storage& storage) {
   const Json skew{{"1", texts(storage.skew.columns)},
                   {"2", typed("lst", elements("lst", storage.skew.values, bareTexts))},
                   {"3", typed("map", Json::array({"lst", "str", 0, Json::object()}))}};
-  return typed("rec",
-               {{"1", encode(storage.columns)},
-                {"2", text(Locations::uri(storage.location))},
-                {"3", text(storage.inputFormat)},
-                {"4", text(storage.outputFormat)},
-                {"5", typed("tf", 0)},
-                {"6", typed("i32", storage.bucketCount)},
-                {"7", typed("rec", {{"2", text(storage.serde)}, {"3", encode(storage.serdeProperties)}})},
-                {"8", texts(storage.bucketColumns)},
-                {"9", typed("lst", order)},
-                {"10", encode(Properties())},
-                {"11", typed("rec", skew)},
-                {"12", typed("tf", storage.skew.storedAsDirectories ? 1 : 0)}});
+  return typed(
+      "rec",
+      {{"1", encode(storage.columns)},
+       {"2", text(Locations::uri(storage.location))},
+       {"3", text(storage.inputFormat)},
+       {"4", text(storage.outputFormat)},
+       {"5", typed("tf", 0)},
+       {"6", typed("i32", storage.bucketCount)},
+       {"7", typed("rec", {{"2", text(storage.serde)}, {"3", encode(storage.serdeProperties)}})},
+       {"8", texts(storage.bucketColumns)},
+       {"9", typed("lst", order)},
+       {"10", encode(Properties())},
+       {"11", typed("rec", skew)},
+       {"12", typed("tf", storage.skew.storedAsDirectories ? 1 : 0)}});
 }
 
 std::string dump(const Json& value) {
@@ -80,7 +78,9 @@ class Record {
   explicit Record(const Json& fields) : fields_(fields) {}
 
   bool has(int number) const { return fields_.contains(std::to_string(number)); }
-  std::string text(int number) const { return has(number) ? at(number, "str").get<std::string>() : ""; }
+  std::string text(int number) const {
+    return has(number) ? at(number, "str").get<std::string>() : "";
+  }
   int integer(int number, const char* type = "i32") const {
     return has(number) ? at(number, type).get<int>() : 0;
   }

@@ -109,6 +109,7 @@ std::set<std::string> foldersChangedBy(const std::vector<FileStep>& steps,
   for (const FileStep& step : steps) {
     addWithParents(step.from.empty() ? step.to : parentPath(step.from));
     addWithParents(parentPath(step.to));
+    if (folders.contains(step.from)) folders.insert(step.to);
   }
   return folders;
 }
