@@ -8,21 +8,44 @@
 namespace hqlc {
 namespace functions {
 
-extern const FunctionTable kArithmeticFunctions, kLogicFunctions, kLikeFunctions,
-    kIntervalFunctions, kConstructorFunctions, kCollectionFunctions, kMiscFunctions,
-    kBasicAggregateFunctions, kWindowFunctions, kGeneratorFunctions;
+extern const FunctionTable kArithmeticFunctions, kLogicFunctions, kMathFunctions,
+    kRoundingFunctions, kStringFunctions, kSearchFunctions, kFormatFunctions, kSentenceFunctions,
+    kLikeFunctions, kRegexFunctions, kDateFunctions, kDateTextFunctions, kIntervalFunctions,
+    kConstructorFunctions, kCollectionFunctions, kJsonFunctions, kXmlFunctions, kUrlFunctions,
+    kEncodingFunctions, kCryptoFunctions, kMaskFunctions, kMiscFunctions, kReflectFunctions,
+    kBasicAggregateFunctions, kStatisticsFunctions, kPercentileFunctions, kCollectFunctions,
+    kWindowFunctions, kGeneratorFunctions;
 
 namespace {
 
 constexpr std::pair<std::string_view, const FunctionTable*> kTables[] = {
     {"Operators", &kArithmeticFunctions},
     {"Operators", &kLogicFunctions},
+    {"Mathematics", &kMathFunctions},
+    {"Mathematics", &kRoundingFunctions},
+    {"Text", &kStringFunctions},
+    {"Text", &kSearchFunctions},
+    {"Text", &kFormatFunctions},
+    {"Text", &kSentenceFunctions},
     {"Patterns", &kLikeFunctions},
+    {"Patterns", &kRegexFunctions},
+    {"Dates and times", &kDateFunctions},
+    {"Dates and times", &kDateTextFunctions},
     {"Dates and times", &kIntervalFunctions},
     {"Arrays, maps, structs and unions", &kConstructorFunctions},
     {"Arrays, maps, structs and unions", &kCollectionFunctions},
+    {"JSON, XML and URLs", &kJsonFunctions},
+    {"JSON, XML and URLs", &kXmlFunctions},
+    {"JSON, XML and URLs", &kUrlFunctions},
+    {"Encodings, hashes and masks", &kEncodingFunctions},
+    {"Encodings, hashes and masks", &kCryptoFunctions},
+    {"Encodings, hashes and masks", &kMaskFunctions},
     {"Other scalar functions", &kMiscFunctions},
+    {"Other scalar functions", &kReflectFunctions},
     {"Aggregates", &kBasicAggregateFunctions},
+    {"Aggregates", &kStatisticsFunctions},
+    {"Aggregates", &kPercentileFunctions},
+    {"Aggregates", &kCollectFunctions},
     {"Window functions", &kWindowFunctions},
     {"Table functions", &kGeneratorFunctions},
 };

@@ -1,5 +1,5 @@
 hqlc_layer(runtime HOT USES common EXCLUDE "/orc/module/")
-hqlc_use_library(runtime libbz2.a libzstd.a deflate isal lz4 snappy hwy libiconv.a simdutf simdjson)
+hqlc_use_library(runtime libbz2.a libzstd.a deflate isal lz4 snappy hwy simdutf simdjson)
 
 # Apache's ORC library is slow to load, so it lives in a module that is opened on first use.
 add_library(hqlc_orc MODULE formats/orc/module/module.cpp)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "common/strings.h"
 #include "common/values/calendar.h"
@@ -36,22 +35,6 @@ bool isIntegral(const Type& type) { return type.isInteger() || type.is(TypeKind:
 
 double floatingOf(const Datum& datum, Physical physical) {
   return physical == Physical::Float ? datum.as<float>() : datum.as<double>();
-}
-
-/// Java's conversion, which stops at the ends of the range and makes NaN zero.
-template <typename Integer>
-Integer saturate(double value) {
-  using Limits = std::numeric_limits<Integer>;
-  if (std::isnan(value)) return 0;
-  if (value >= -static_cast<double>(Limits::min())) return Limits::max();
-  return value <= static_cast<double>(Limits::min()) ? Limits::min() : static_cast<Integer>(value);
-}
-
-/// Java's trim, which takes every control character for a blank.
-std::string_view trimControls(std::string_view text) {
-  while (!text.empty() && static_cast<uint8_t>(text.front()) <= ' ') text.remove_prefix(1);
-  while (!text.empty() && static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
-  return text;
 }
 
 bool isFalseWord(std::string_view text) {
@@ -100,7 +83,7 @@ Converter toIntegerType(const Type& from) {
   }
   if (!from.isText()) return {};
   return [](const Datum& text, Arena&) {
-    const std::optional<int64_t> value = parseBigInt(trimControls(text.bytes()));
+    const std::optional<int64_t> value = parseBigInt(javaTrim(text.bytes()));
     return value ? checked(*value) : Datum();
   };
 }
@@ -251,32 +234,23 @@ Converter toTimestamp(const Type& from) {
   return [](const Datum& text, Arena&) { return datumOf(timestampFromText(text.bytes())); };
 }
 
-Datum textToInstant(const Datum& text, Arena&) {
-  const std::optional<ZonedText> parsed = parseZoned(trimControls(text.bytes()));
-  if (!parsed) return {};
-  if (parsed->zone.empty()) return integerDatum(TimeZone::session().toUtc(parsed->wallClock));
-  const std::optional<TimeZone> zone = TimeZone::find(parsed->zone);
-  return zone ? integerDatum(zone->toUtc(parsed->wallClock)) : Datum();
+template <auto Parse>
+Converter fromText(const Type& from) {
+  if (!from.isText()) return {};
+  return [](const Datum& text, Arena&) { return datumOf(Parse(text.bytes())); };
 }
 
 Converter toInstant(const Type& from) {
-  if (from.isText()) return textToInstant;
   if (from.is(TypeKind::Date)) return chain(from, TypeKind::Timestamp, TypeKind::TimestampLocalTz);
-  if (!from.is(TypeKind::Timestamp)) return {};
+  if (!from.is(TypeKind::Timestamp)) return fromText<instantFromText>(from);
   return [](const Datum& wallClock, Arena&) {
     return integerDatum(TimeZone::session().toUtc(wallClock.as<Int128>()));
   };
 }
 
-template <auto Parse>
-Converter fromTrimmedText(const Type& from) {
-  if (!from.isText()) return {};
-  return [](const Datum& text, Arena&) { return datumOf(Parse(trimControls(text.bytes()))); };
-}
-
 Converter toDate(const Type& from) {
   if (from.is(TypeKind::TimestampLocalTz)) return chain(from, TypeKind::Timestamp, TypeKind::Date);
-  if (!from.is(TypeKind::Timestamp)) return fromTrimmedText<parseDate>(from);
+  if (!from.is(TypeKind::Timestamp)) return fromText<parseDate>(from);
   return [](const Datum& value, Arena&) { return Datum::of(daysOfTimestamp(value.as<Int128>())); };
 }
 
@@ -312,13 +286,21 @@ Converter betweenNested(const Type& from, const Type& to) {
 }  // namespace
 
 std::optional<Int128> timestampFromText(std::string_view text) {
-  text = trimControls(text);
+  text = javaTrim(text);
   if (const std::optional<Int128> timestamp = parseTimestamp(text)) return timestamp;
   if (const std::optional<ZonedText> zoned = parseZoned(text))
     return static_cast<__int128>(zoned->wallClock);
   const std::optional<int32_t> days = parseDate(text);
   if (!days) return std::nullopt;
   return static_cast<__int128>(timestampOfDays(*days));
+}
+
+std::optional<Int128> instantFromText(std::string_view text) {
+  const std::optional<ZonedText> parsed = parseZoned(javaTrim(text));
+  if (!parsed) return std::nullopt;
+  const auto zone = parsed->zone.empty() ? TimeZone::session() : TimeZone::find(parsed->zone);
+  if (!zone) return std::nullopt;
+  return static_cast<__int128>(zone->toUtc(parsed->wallClock));
 }
 
 Converter findConverter(const Type& from, const Type& to) {
@@ -343,8 +325,8 @@ Converter findConverter(const Type& from, const Type& to) {
     case Date: return toDate(from);
     case Timestamp: return toTimestamp(from);
     case TimestampLocalTz: return toInstant(from);
-    case IntervalYearMonth: return fromTrimmedText<parseYearMonthInterval>(from);
-    case IntervalDayTime: return fromTrimmedText<parseDayTimeInterval>(from);
+    case IntervalYearMonth: return fromText<parseYearMonthInterval>(from);
+    case IntervalDayTime: return fromText<parseDayTimeInterval>(from);
     default: return {};
   }
 }

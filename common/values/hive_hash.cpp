@@ -153,7 +153,9 @@ int32_t hashNested(int version, const Type& type, const NestedView& value) {
   if (type.is(TypeKind::Union)) return member(1);
   int32_t hash = 0;
   if (type.is(TypeKind::Map)) {
-    for (uint32_t i = 0; i < value.size(); i += 2) hash += member(i) ^ member(i + 1);
+    // A map's values have the first version's hash in both versions.
+    for (uint32_t i = 0; i < value.size(); i += 2)
+      hash += member(i) ^ hiveHash(1, type.value(), value.at(i + 1, type.value()));
   } else {
     for (uint32_t i = 0; i < value.size(); ++i) hash = combineHiveHash(hash, member(i));
   }

@@ -11,6 +11,13 @@ namespace hqlc {
 
 inline bool isDigit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
 
+/// Java's String.trim, which takes every control character for a blank.
+inline std::string_view javaTrim(std::string_view text) {
+  while (!text.empty() && static_cast<uint8_t>(text.front()) <= ' ') text.remove_prefix(1);
+  while (!text.empty() && static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
+  return text;
+}
+
 /// A sign, digits, and a fraction that is dropped. Blanks are refused, as in a text table; CAST
 /// trims them first.
 inline std::optional<int64_t> parseBigInt(std::string_view text) {

@@ -4,21 +4,14 @@
 
 #include "common/strings.h"
 #include "common/values/calendar.h"
+#include "common/values/convert.h"
 #include "common/values/decimal.h"
 #include "common/values/parse.h"
 #include "common/values/text.h"
-#include "common/values/time_zone.h"
 #include "common/values/utf8.h"
 
 namespace hqlc {
 namespace {
-
-/// Java's String.trim, which takes every control character for a blank.
-std::string_view javaTrim(std::string_view text) {
-  while (!text.empty() && static_cast<uint8_t>(text.front()) <= ' ') text.remove_prefix(1);
-  while (!text.empty() && static_cast<uint8_t>(text.back()) <= ' ') text.remove_suffix(1);
-  return text;
-}
 
 /// Takes tokens from the front of a text.
 struct Cursor {
@@ -89,20 +82,6 @@ std::optional<T> parseFloating(std::string_view text) {
     return std::nullopt;
   }
   return sign * value;
-}
-
-/// A timestamp or a date, then a zone's name or offset; without one, the local zone.
-std::optional<Int128> parseInstant(std::string_view text) {
-  Cursor cursor{javaTrim(text)};
-  CivilTime time;
-  if (!cursor.takeDate(time.date)) return std::nullopt;
-  const bool hasClock =
-      cursor.rest.size() > 1 && isDigit(cursor.rest[1]) && (cursor.take(' ') || cursor.take('T'));
-  if (hasClock && !cursor.takeClock(time, /*needsSeconds=*/false)) return std::nullopt;
-  const std::string_view name = javaTrim(cursor.rest);
-  const auto zone = name.empty() ? TimeZone::local() : TimeZone::find(name == "Z" ? "UTC" : name);
-  if (!zone) return std::nullopt;
-  return __int128{zone->toUtc(timestampFromCivil(time))};
 }
 
 template <typename Cell, typename T>
@@ -210,7 +189,7 @@ Datum parseText(const Type& type, std::string_view text) {
     case Char: return Datum::ofBytes(withoutPadding(firstCharacters(text, type.length())));
     case Date: return datumOf<int32_t>(parseDate(text));
     case Timestamp: return datumOf<__int128>(parseTimestamp(text));
-    case TimestampLocalTz: return datumOf<__int128>(parseInstant(text));
+    case TimestampLocalTz: return datumOf<__int128>(instantFromText(text));
     case IntervalYearMonth: return datumOf<int32_t>(parseYearMonthInterval(text));
     case IntervalDayTime: return datumOf<__int128>(parseDayTimeInterval(text));
     default: return {};

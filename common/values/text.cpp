@@ -55,7 +55,7 @@ void appendFloating(std::string& out, Floating value) {
   }
 }
 
-void appendDate(std::string& out, CivilDate date) {
+void appendCivilDate(std::string& out, CivilDate date) {
   // Hive prints the year of the era, so the year 0 is 0001 too.
   const uint32_t year = date.year > 0 ? date.year : 1 - date.year;
   if (year > 9999) appendInteger(out += '+', year / 10'000);
@@ -77,7 +77,7 @@ void appendClock(std::string& out, int64_t hour, int64_t minute, int64_t second)
 
 void appendTimestamp(std::string& out, Int128 timestamp) {
   const CivilTime time = civilFromTimestamp(timestamp);
-  appendDate(out, time.date);
+  appendCivilDate(out, time.date);
   appendClock(out, time.hour, time.minute, time.second);
   if (time.nanos == 0) return;
   appendPadded(out += '.', time.nanos, 9);
@@ -178,6 +178,8 @@ void appendDecimal(std::string& out, Int128 unscaled, int scale) {
 
 void appendDouble(std::string& out, double value) { appendFloating(out, value); }
 
+void appendDate(std::string& out, int32_t days) { appendCivilDate(out, civilFromDays(days)); }
+
 void appendJsonString(std::string& out, std::string_view text) {
   constexpr std::string_view kEscaped = "\"\\\b\f\n\r\t";
   out += '"';
@@ -210,7 +212,7 @@ void appendText(std::string& out, const Type& type, const Datum& datum) {
     case Varchar:
     case Binary: out += datum.bytes(); break;
     case Char: appendPaddedChar(out, datum.bytes(), type.length()); break;
-    case Date: appendDate(out, civilFromDays(datum.as<int32_t>())); break;
+    case Date: appendDate(out, datum.as<int32_t>()); break;
     case Timestamp: appendTimestamp(out, datum.as<Int128>()); break;
     case TimestampLocalTz: appendZonedTimestamp(out, datum.as<Int128>()); break;
     case IntervalYearMonth: appendYearMonth(out, datum.as<int32_t>()); break;

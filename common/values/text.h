@@ -19,6 +19,7 @@ void appendPadded(std::string& out, uint64_t value, int width);
 /// With every digit of the scale.
 void appendDecimal(std::string& out, Int128 unscaled, int scale);
 void appendDouble(std::string& out, double value);
+void appendDate(std::string& out, int32_t days);
 /// In quotes, with JSON's escapes.
 void appendJsonString(std::string& out, std::string_view text);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "functions/framework/arguments.h"
 #include "functions/framework/kernels.h"
 
 namespace hqlc::functions {
@@ -48,6 +49,25 @@ inline std::vector<Field> numberedColumns(std::string_view prefix, const std::ve
   for (const Type& type : types)
     columns.push_back({std::string(prefix) + std::to_string(columns.size()), type});
   return columns;
+}
+
+/// One row, with a column for each argument after the first: `extract(first, other, arena)`.
+template <typename Extract>
+BoundFunction bindTuple(const CallSite& call, Extract extract) {
+  requireCount(call, 2, kAnyNumber);
+  for (size_t i = 0; i < call.types.size(); ++i) requireText(call, i);
+  const size_t width = call.types.size() - 1;
+  return bindTable(
+      allAs(call, TypeKind::String),
+      numberedColumns("c", std::vector<Type>(width, TypeKind::String)),
+      [](const Datum*) { return 1; },
+      [=](const Datum* arguments, int64_t, Datum* row, Scratch& scratch) {
+        for (size_t i = 0; i < width; ++i) {
+          row[i] = arguments[0].isNull || arguments[i + 1].isNull
+                       ? Datum()
+                       : extract(arguments[0].bytes(), arguments[i + 1].bytes(), *scratch.arena);
+        }
+      });
 }
 
 }  // namespace hqlc::functions

@@ -96,6 +96,11 @@ BoundFunction resolveLikeMany(const CallSite& call) {
   using Patterns = std::vector<Cached<LikePattern>>;
   requireCount(call, 2, kAnyNumber);
   for (size_t i = 0; i < call.types.size(); ++i) requireText(call, i);
+  // In Hive a constant NULL makes the result NULL, even beside a pattern that would settle it.
+  for (size_t i = 1; i < call.types.size(); ++i) {
+    const std::optional<Value> pattern = constantArgument(call, i);
+    if (pattern && pattern->isNull()) return bindConstant(call.types, Value(TypeKind::Boolean));
+  }
   const auto body = [count = call.types.size()](const Datum* arguments, Patterns& patterns) {
     if (arguments[0].isNull) return Datum();
     patterns.resize(count);

@@ -1,0 +1,115 @@
+#include "common/values/date_pattern.h"
+
+#include "common/values/calendar.h"
+#include "common/values/text.h"
+
+namespace hqlc {
+namespace {
+
+bool isLetter(char byte) { return static_cast<uint8_t>((byte | 0x20) - 'a') < 26; }
+
+struct Moment {
+  CivilTime time;
+  /// Of the date shown, and in the hybrid calendar's unbroken count, which weekdays follow.
+  int32_t days;
+  int32_t weekday;
+  int64_t utcSeconds;
+  const TimeZone& zone;
+
+  int32_t weekYear() const {
+    return time.date.year + (days >= firstWeekStart(time.date.year + 1) ? 1 : 0);
+  }
+};
+
+int32_t numericField(char letter, const Moment& moment) {
+  const CivilTime& time = moment.time;
+  switch (letter) {
+    case 'y': return time.date.year > 0 ? time.date.year : 1 - time.date.year;
+    case 'Y': return moment.weekYear();
+    case 'M':
+    case 'L': return time.date.month;
+    case 'd': return time.date.day;
+    case 'D': return moment.days - daysFromCivil(time.date.year, 1, 0);
+    case 'w': return (moment.days - firstWeekStart(moment.weekYear())) / 7 + 1;
+    case 'W': return (time.date.day + 5 - moment.weekday % 7) / 7 + 1;
+    case 'F': return (time.date.day + 6) / 7;
+    case 'u': return moment.weekday;
+    case 'H': return time.hour;
+    case 'k': return time.hour == 0 ? 24 : time.hour;
+    case 'K': return time.hour % 12;
+    case 'h': return (time.hour + 11) % 12 + 1;
+    case 'm': return time.minute;
+    case 's': return time.second;
+    default: return time.nanos / 1'000'000;
+  }
+}
+
+void appendOffset(std::string& out, const DatePattern::Part& part, int32_t seconds) {
+  if (part.letter == 'X' && seconds == 0) return out.push_back('Z');
+  appendPadded(out += seconds < 0 ? '-' : '+', std::abs(seconds) / 3600, 2);
+  if (part.letter == 'X' && part.count == 3) out += ':';
+  if (part.letter == 'Z' || part.count > 1) appendPadded(out, std::abs(seconds) / 60 % 60, 2);
+}
+
+void appendPart(std::string& out, const DatePattern::Part& part, const Moment& moment) {
+  const auto appendName = [&](std::string_view name) {
+    out += part.count < 4 ? name.substr(0, 3) : name;
+  };
+  switch (part.letter) {
+    case 0: return void(out += part.text);
+    case 'G': return appendName(moment.time.date.year > 0 ? "AD" : "BC");
+    case 'a': return appendName(moment.time.hour < 12 ? "AM" : "PM");
+    case 'E': return appendName(kWeekdayNames[moment.weekday - 1]);
+    case 'z': return void(out += moment.zone.abbreviation(moment.utcSeconds));
+    case 'Z':
+    case 'X': return appendOffset(out, part, moment.zone.offsetAt(moment.utcSeconds));
+    default: break;
+  }
+  const int32_t value = numericField(part.letter, moment);
+  if ((part.letter == 'M' || part.letter == 'L') && part.count >= 3)
+    return appendName(kMonthNames[value - 1]);
+  const bool isShortYear = (part.letter == 'y' || part.letter == 'Y') && part.count == 2;
+  appendPadded(out, std::abs(isShortYear ? value % 100 : value), part.count);
+}
+
+}  // namespace
+
+int32_t firstWeekStart(int32_t year) {
+  const int32_t newYear = daysFromCivil(year, 1, 1);
+  return newYear - isoWeekday(newYear) % 7;
+}
+
+std::optional<DatePattern> DatePattern::compile(std::string_view pattern) {
+  DatePattern compiled;
+  std::vector<Part>& parts = compiled.parts_;
+  bool quoted = false;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    const char next = pattern[at];
+    if (pattern.substr(at).starts_with("''")) {
+      ++at;
+    } else if (next == '\'') {
+      quoted = !quoted;
+      continue;
+    }
+    const char letter = !quoted && isLetter(next) ? next : '\0';
+    if (letter != 0 && std::string_view("GyYMLwWDdFEuaHkKhmsSzZX").find(letter) == pattern.npos)
+      return std::nullopt;
+    if (parts.empty() || parts.back().letter != letter) parts.push_back({letter});
+    ++parts.back().count;
+    parts.back().text += next;
+    if (letter == 'X' && parts.back().count > 3) return std::nullopt;
+  }
+  if (quoted) return std::nullopt;
+  return compiled;
+}
+
+void DatePattern::format(std::string& out, Int128 instant, const TimeZone& zone) const {
+  const Int128 local = zone.toLocal(instant);
+  const int32_t hybridDays = daysOfTimestamp(local);
+  Moment moment = {civilFromTimestamp(local), daysFromHybrid(hybridDays), isoWeekday(hybridDays),
+                   splitTimestamp(instant).seconds, zone};
+  if (moment.days != hybridDays) moment.time.date = civilFromDays(moment.days);
+  for (const Part& part : parts_) appendPart(out, part, moment);
+}
+
+}  // namespace hqlc
