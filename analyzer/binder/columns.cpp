@@ -78,12 +78,32 @@ Resolved useItem(const Item& item, const ast::Name& name, const Place& place) {
   for (const Item& other : place.block.items) {
     if (&other == &item || other.output.name != name.lower) continue;
     if (item.expr && other.expr && sameExpr(*item.expr, *other.expr)) continue;
-    return {place.binder.invalid(kAmbiguousColumn, name.span,
-                                 "more than one output is named '{}'", name.text)};
+    return {place.binder.invalid(kAmbiguousColumn, name.span, "more than one output is named '{}'",
+                                 name.text)};
   }
   if (place.inAggregate || place.window != nullptr) return {item.expr};
   place.binder.expand(name.span, backticked(name.lower));
   return {place.binder.columns.reference(item.id, name.span)};
+}
+
+/// After GROUP BY only its keys are left, so a name that two tables have may mean just one.
+Resolved findAmongKeys(const ast::ColumnRef& ref, Span span, const Place& place) {
+  const QueryBlock& block = place.block;
+  const std::vector<Assignment>& keys = block.grouping.aggregate.keys;
+  if (keys.empty() || block.scope.relations.size() < 2 || !place.isAfterGrouping() ||
+      place.inAggregate)
+    return {};
+  Resolved resolved;
+  for (const RelationPtr& relation : block.scope.relations) {
+    const std::optional<ColumnId> id = relation->findKnown(ref.parts[0].lower);
+    const auto isColumn = [&](const Assignment& key) {
+      return key.expr->kind == ExprKind::Column && key.expr->column == id;
+    };
+    if (!id || std::none_of(keys.begin(), keys.end(), isColumn)) continue;
+    if (resolved) return {};
+    resolved = found(place.binder, ref, 1, *relation, *id, span);
+  }
+  return resolved;
 }
 
 Resolved findLocally(const ast::ColumnRef& ref, Span span, const Place& place) {
@@ -93,17 +113,17 @@ Resolved findLocally(const ast::ColumnRef& ref, Span span, const Place& place) {
     if (name == first.lower) return {argument};
   }
   const bool qualifiedByAlias = ref.parts.size() > 1 && block.scope.findRelation(first.lower);
-  const Item* item = place.aliases == Aliases::Hidden || qualifiedByAlias
-                         ? nullptr
-                         : findItem(block, first.lower);
+  const Item* item =
+      place.aliases == Aliases::Hidden || qualifiedByAlias ? nullptr : findItem(block, first.lower);
   if (item != nullptr) {
     const Lookup input = block.scope.find(first.lower);
-    const bool isInput = input.outcome == Lookup::Outcome::Found && !input.relation->open;
+    const bool isInput = input.relation != nullptr && !input.relation->open;
     if (!isInput || (place.aliases == Aliases::BeforeInputs && !place.inAggregate)) {
       return useItem(*item, first, place);
     }
     block.metShadowedName |= !place.inAggregate;
   }
+  if (Resolved key = qualifiedByAlias ? Resolved() : findAmongKeys(ref, span, place)) return key;
   return findInScope(place.binder, ref, block.scope, span);
 }
 
@@ -135,8 +155,9 @@ const Relation* findSemiJoined(const Scope& scope, const ast::ColumnRef& ref) {
 }
 
 void reportSemiJoined(Binder& binder, Mistake mistake, Span span, const Relation& relation) {
-  binder.error(mistake, span, "'{}' is the right side of a semi join, so only its ON can use it",
-               relation.alias)
+  binder
+      .error(mistake, span, "'{}' is the right side of a semi join, so only its ON can use it",
+             relation.alias)
       .withNote(relation.span, "joined here");
 }
 
@@ -151,6 +172,14 @@ std::vector<std::string> aliasesOf(const Scope& scope) {
   std::vector<std::string> aliases;
   for (const RelationPtr& relation : scope.relations) aliases.push_back(relation->alias);
   return aliases;
+}
+
+/// Hive's number for an unknown name depends on where it stands.
+Mistake unknownNameAt(const Place& place) {
+  if (place.clause == Clause::On) return kUnknownAlias;
+  const bool readsGroups = place.block.grouping.written && !place.inAggregate &&
+                           (place.clause == Clause::Select || place.clause == Clause::Having);
+  return readsGroups ? kUnknownColumnAfterGroupBy : kUnknownColumn;
 }
 
 void reportMissing(const ast::ColumnRef& ref, const Place& place) {
@@ -171,10 +200,11 @@ void reportMissing(const ast::ColumnRef& ref, const Place& place) {
     binder.error(kUnknownQualifiedColumn, first.span, "'{}' is a table, not a column", first.text);
   } else if (ref.parts.size() > 1) {
     suggestNearest(
-        binder.error(kUnknownColumn, first.span, "no table or column named '{}'", first.text), first,
-        aliasesOf(scope));
+        binder.error(unknownNameAt(place), first.span, "no table or column named '{}'", first.text),
+        first, aliasesOf(scope));
   } else {
-    Diagnostic& error = binder.error(kUnknownColumn, first.span, "no column named '{}'", first.text);
+    Diagnostic& error =
+        binder.error(unknownNameAt(place), first.span, "no column named '{}'", first.text);
     if (isSelectAlias(place.block.select, first.lower)) {
       error.withHelp("only HAVING and ORDER BY see select aliases; repeat the expression here");
     } else {
@@ -197,7 +227,8 @@ const ast::Name* columnPattern(const ast::Expr& expr, const Binder& binder) {
   if (ref == nullptr || ref->parts.size() > 2 || !ref->parts.back().quoted) return nullptr;
   const std::string& text = ref->parts.back().lower;
   const bool isPlain = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == text.npos;
-  const bool isOn = equalsIgnoreCase(binder.settings().text("hive.support.quoted.identifiers"), "none");
+  const bool isOn =
+      equalsIgnoreCase(binder.settings().text("hive.support.quoted.identifiers"), "none");
   return isOn && !isPlain ? &ref->parts.back() : nullptr;
 }
 
@@ -206,7 +237,8 @@ void keepMatching(Binder& binder, StarColumns& star, const ast::Name& pattern) {
   std::vector<ScopeColumn> kept;
   for (ScopeColumn& column : star.columns) {
     const ExprPtr name = makeLiteral(Value::ofString(column.name));
-    const auto matches = evaluate(binder, callBuiltIn(binder, "rlike", {name, regex}, pattern.span));
+    const auto matches =
+        evaluate(binder, callBuiltIn(binder, "rlike", {name, regex}, pattern.span));
     if (!matches) {
       star.open = true;
       break;
@@ -240,8 +272,9 @@ StarColumns columnsOfAlias(Binder& binder, const Scope& scope, const ast::Name& 
   if (right != scope.semiJoined.end()) {
     reportSemiJoined(binder, kSemiJoinStar, alias.span, **right);
   } else {
-    suggestNearest(binder.error(kUnknownAlias, alias.span, "no table named '{}' in FROM", alias.text),
-                   alias, aliasesOf(scope));
+    suggestNearest(
+        binder.error(kUnknownAlias, alias.span, "no table named '{}' in FROM", alias.text), alias,
+        aliasesOf(scope));
   }
   binder.context.diagnostics.back().withHiveLine(
       fmt::format("SemanticException [Error {}]: {} Invalid table alias '{}'", kUnknownAlias.code,
@@ -278,6 +311,11 @@ ExprPtr bindColumnRef(const ast::ColumnRef& ref, Span span, const Place& place) 
     expr = bindField(place.binder, expr, ref.parts[i], spanOfParts(ref, i + 1, span));
   }
   return expr;
+}
+
+bool isQualified(const Expr& column) {
+  const std::string_view text = column.span.text();
+  return !text.ends_with('*') && text.find('.') != std::string_view::npos;
 }
 
 std::optional<StarColumns> expandStar(const ast::Expr& expr, const Place& place) {

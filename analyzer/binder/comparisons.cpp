@@ -60,8 +60,7 @@ std::optional<Type> operandType(const Expr& left, const Expr& right) {
 }
 
 bool losesDigits(const Expr& bigint, const Expr& other) {
-  return bigint.type.is(TypeKind::BigInt) &&
-         (other.type.is(TypeKind::String) || other.type.is(TypeKind::Double)) &&
+  return bigint.type.is(TypeKind::BigInt) && other.type.is(TypeKind::String) &&
          !takesTypeOf(other, bigint) && !takesTypeOf(bigint, other);
 }
 
@@ -107,14 +106,15 @@ ExprPtr typedCompare(Binder& binder, CompareOp op, ExprPtr left, ExprPtr right, 
 ExprPtr bindCompare(CompareOp op, ExprPtr left, ExprPtr right, Span span, const Place& place) {
   Binder& binder = place.binder;
   if (op == CompareOp::Equal && (isNeverEqual(*left, *right) || isNeverEqual(*right, *left))) {
-    return makeCoalesce({typedCompare(binder, op, left, right, span),
-                         makeLiteral(Value::ofBoolean(false), span)});
+    return makeCoalesce(
+        {typedCompare(binder, op, left, right, span), makeLiteral(Value::ofBoolean(false), span)});
   }
   // Lint has a rule of its own for this, and Hive does not check join conditions.
   if (!binder.context.tolerant && place.clause != Clause::On &&
       (losesDigits(*left, *right) || losesDigits(*right, *left)) &&
       isStrict(binder, "type.safety")) {
-    binder.error(kInvalidQuery, span, "comparing {} with {} may lose digits", left->type, right->type)
+    binder
+        .error(kInvalidQuery, span, "comparing {} with {} may lose digits", left->type, right->type)
         .withHelp("cast one side, or SET hive.strict.checks.type.safety=false");
   }
   return typedCompare(binder, op, std::move(left), std::move(right), span);
@@ -134,8 +134,8 @@ ExprPtr typedInList(Binder& binder, Exprs operands, Span span) {
     const std::optional<Type> common = comparisonType(type, operands[i]->type);
     if (!common || (type.is(TypeKind::Boolean) && operands[i]->type.isNumeric()) ||
         (type.isNumeric() && operands[i]->type.is(TypeKind::Boolean))) {
-      return binder.invalid(kWrongArguments, operands[i]->span, "IN cannot compare {} with {}", type,
-                            operands[i]->type);
+      return binder.invalid(kWrongArguments, operands[i]->span, "IN cannot compare {} with {}",
+                            type, operands[i]->type);
     }
     type = *common;
   }

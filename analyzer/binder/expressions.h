@@ -47,6 +47,9 @@ ExprPtr bindInterval(const ast::Interval& interval, Span span, const Place& plac
 
 ExprPtr bindColumnRef(const ast::ColumnRef& ref, Span span, const Place& place);
 
+/// Whether the column was written as `t.a`.
+bool isQualified(const Expr& column);
+
 struct StarColumns {
   std::vector<ScopeColumn> columns;
   /// There may be more, which `makeColumn` reaches.

@@ -112,15 +112,24 @@ ColumnId addCall(AggregateCall call, const Place& place) {
   for (auto [each, end] = grouping.callsByHash.equal_range(hash); each != end; ++each) {
     if (sameCall(calls[each->second], call)) return calls[each->second].id;
   }
-  call.id = place.binder.columns.add(std::string(call.function->definition->name),
-                                     call.function->result);
+  if (place.clause == Clause::OrderBy && !place.binder.isHive4() &&
+      !isOpaque(call.function->result)) {
+    place.binder.error(kMisplacedAggregate, call.span,
+                       "a sort key can use only the aggregates that the query selects");
+  }
+  call.id =
+      place.binder.columns.add(std::string(call.function->definition->name), call.function->result);
   grouping.callsByHash.emplace(hash, calls.size());
   return calls.emplace_back(std::move(call)).id;
 }
 
-ExprPtr reportUngrouped(Binder& binder, const ExprPtr& column) {
+ExprPtr reportUngrouped(Binder& binder, const ExprPtr& column, const QueryBlock& block) {
+  const bool isSortKey = !block.select->span.contains(column->span);
+  const Mistake mistake = isQualified(*column) && block.grouping.written ? kQualifiedNotInGroupBy
+                          : isSortKey                                    ? kSortKeyNotInGroupBy
+                                                                         : kNotInGroupBy;
   binder
-      .error(kNotInGroupBy, column->span, "'{}' is neither in GROUP BY nor inside an aggregate",
+      .error(mistake, column->span, "'{}' is neither in GROUP BY nor inside an aggregate",
              binder.columns[column->column].name)
       .withHelp("add it to GROUP BY, or wrap it in an aggregate such as max");
   return makeOpaque(column->span);
@@ -137,7 +146,8 @@ Substitution substitutionOfKeys(const QueryBlock& block,
 
 void bindGroupBy(const ast::GroupBy& groupBy, const Place& place) {
   place.block.grouping.written = true;
-  for (const ast::ExprPtr& key : groupBy.keys) addKey(bindExpr(keyOrItem(*key, place), place), place);
+  for (const ast::ExprPtr& key : groupBy.keys)
+    addKey(bindExpr(keyOrItem(*key, place), place), place);
   if (groupBy.kind == ast::GroupBy::Kind::Plain) return;
   if (groupBy.keys.empty()) addKeysOfSets(groupBy, place);
   bindGroupingSets(groupBy, place);
@@ -169,7 +179,8 @@ ExprPtr bindAggregate(const ast::Call& call, const FunctionDef& definition, Span
   AggregateCall bound{.distinct = call.distinct, .span = span};
   if (!call.star) bound.arguments = bindArguments(call, inside);
   if (definition.name == "count" && !call.star && !call.distinct && bound.arguments.size() != 1) {
-    return binder.invalid(kInvalidQuery, span, "count takes '*', one argument, or DISTINCT and more");
+    return binder.invalid(kInvalidQuery, span,
+                          "count takes '*', one argument, or DISTINCT and more");
   }
   bound.function = resolve(binder, definition, call.function.name.lower, bound.arguments, span);
   return binder.columns.reference(addCall(std::move(bound), place), span);
@@ -192,9 +203,9 @@ ExprPtr bindGroupingBits(const Exprs& keys, Span span, const Place& place) {
       return binder.invalid(kInvalidQuery, keys[i]->span, "grouping takes keys of GROUP BY");
     }
     if (aggregate.groupingSets.empty() || aggregate.keys.size() > kMaxGroupingKeys) continue;
-    const ExprPtr bit = callBuiltIn(
-        binder, "&",
-        {binder.columns.reference(aggregate.groupingId, span), bigint(bitOfKey(aggregate, *index))});
+    const ExprPtr bit = callBuiltIn(binder, "&",
+                                    {binder.columns.reference(aggregate.groupingId, span),
+                                     bigint(bitOfKey(aggregate, *index))});
     ExprPtr term = makeIf(makeCompare(CompareOp::Equal, bit, bigint(0)), bigint(0),
                           bigint(uint64_t{1} << (keys.size() - 1 - i)));
     sum = sum ? callBuiltIn(binder, "+", {sum, term}, span) : term;
@@ -208,7 +219,7 @@ ExprPtr groupedForSubquery(ExprPtr column, const Place& outer) {
   if (const auto index = indexOfKey(grouping.aggregate, *column)) {
     return outer.binder.columns.reference(grouping.aggregate.keys[*index].id, column->span);
   }
-  return isOpaque(column->type) ? column : reportUngrouped(outer.binder, column);
+  return isOpaque(column->type) ? column : reportUngrouped(outer.binder, column, outer.block);
 }
 
 void Substitution::add(const ExprPtr& expr, ColumnId id) {
@@ -245,11 +256,10 @@ ExprPtr Substitution::apply(const ExprPtr& expr, bool isWhole) const {
 Substitution groupKeySubstitution(Binder& binder, const QueryBlock& block) {
   const std::vector<Assignment>& keys = block.grouping.aggregate.keys;
   // A key that is opaque or in error may stand for any column.
-  const bool keysUnknown = std::any_of(keys.begin(), keys.end(), [](const Assignment& key) {
-    return hasOpaquePart(*key.expr);
-  });
-  return substitutionOfKeys(block, [&binder, keysUnknown](const ExprPtr& column) {
-    return keysUnknown || isOpaque(column->type) ? column : reportUngrouped(binder, column);
+  const bool keysUnknown = std::any_of(
+      keys.begin(), keys.end(), [](const Assignment& key) { return hasOpaquePart(*key.expr); });
+  return substitutionOfKeys(block, [&binder, &block, keysUnknown](const ExprPtr& column) {
+    return keysUnknown || isOpaque(column->type) ? column : reportUngrouped(binder, column, block);
   });
 }
 

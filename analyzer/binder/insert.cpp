@@ -45,22 +45,18 @@ std::optional<ColumnIndexes> fedColumns(Binder& binder, const ast::Destination& 
     }
     return std::nullopt;
   }
-  for (const size_t index : written) {
-    const bool isKey = index >= table.columns().size();
-    if (isKey && unfed.contains(columnAt(table, index).name)) fed.push_back(index);
-  }
   return fed;
 }
 
 void reportColumnCount(Binder& binder, const ast::Destination& destination, const Table& table,
                        size_t wanted, size_t given, Span span) {
-  Diagnostic& error =
-      binder.error(destination.columns ? kColumnListCount : kInsertColumnCount, span,
-                   "'{}' needs {} values for each row here, but is given {}", table.name, wanted, given);
+  Diagnostic& error = binder.error(destination.columns ? kColumnListCount : kInsertColumnCount,
+                                   span, "'{}' needs {} values for each row here, but is given {}",
+                                   table.name, wanted, given);
+  if (destination.columns) return;
   if (table.isPartitioned()) {
     error.withHelp("give the data columns, then each partition key that PARTITION gives no value");
   }
-  if (destination.columns) return;
   // Hive quotes the last token of the destination.
   std::string_view last = destination.table.name.text;
   if (destination.partition) {
@@ -68,7 +64,8 @@ void reportColumnCount(Binder& binder, const ast::Destination& destination, cons
     last = entry.value ? entry.value->span.text() : entry.key.text;
   }
   error.withHiveLine(fmt::format(
-      "SemanticException [Error {}]: {} Cannot insert into target table because column number/types "
+      "SemanticException [Error {}]: {} Cannot insert into target table because column "
+      "number/types "
       "are different '{}': Table insclause-0 has {} columns, but query has {} columns.",
       kInsertColumnCount.code, hivePosition(destination.table.span), last, wanted, given));
 }
@@ -136,13 +133,15 @@ void feedTable(Binder& binder, WriteBranch& branch) {
   }
   Exprs values;
   for (const size_t index : writtenColumns(target)) {
-    const ExprPtr value = given[index] ? given[index] : defaultOf(binder, table, index, branch.span);
+    const ExprPtr value =
+        given[index] ? given[index] : defaultOf(binder, table, index, branch.span);
     values.push_back(toStored(binder, value, table, index));
   }
   branch.rows = tableRows(binder, select.query.plan, target, values, branch.span);
 }
 
-WriteBranch bindBranch(Binder& binder, const ast::Insert::Branch& written, std::optional<From> from) {
+WriteBranch bindBranch(Binder& binder, const ast::Insert::Branch& written,
+                       std::optional<From> from) {
   const ast::Destination& destination = written.destination;
   const ast::Query& query = *written.query;
   WriteBranch branch{destination.span, bindDestination(binder, destination)};
@@ -150,7 +149,8 @@ WriteBranch bindBranch(Binder& binder, const ast::Insert::Branch& written, std::
   const auto fed = target ? fedColumns(binder, destination, *target) : std::nullopt;
 
   const size_t firstRead = binder.reads.size();
-  const bool isValues = query.as<ast::Values>() && destination.kind == ast::Destination::Kind::Table;
+  const bool isValues =
+      query.as<ast::Values>() && destination.kind == ast::Destination::Kind::Table;
   Rows rows = !isValues ? bindRows(binder, query, nullptr, std::move(from))
               : fed     ? bindInsertedValues(binder, written, *target->table, *fed)
                         : bindLooseValues(binder, query);

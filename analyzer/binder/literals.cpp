@@ -29,7 +29,7 @@ Value decimalLiteral(std::string_view text) {
     return point - at - (at < point ? 1 : 0) + shift;
   };
   const int64_t whole = std::max<int64_t>(powerOfDigit(first) + 1, 0);
-  if (whole > Type::kMaxPrecision) return {};
+  if (whole > Type::kMaxPrecision) return Value(Type::decimal(1, 0));
   const int64_t scale = std::clamp<int64_t>(-powerOfDigit(mantissa.find_last_not_of("0.")), 0,
                                             Type::kMaxPrecision - whole);
   return parsed(Type::decimal(static_cast<int>(whole + scale), static_cast<int>(scale)), text);
@@ -74,7 +74,10 @@ ExprPtr bindNumber(Binder& binder, const ast::Literal& literal, Span span) {
     return makeOpaque(span);
   }
   Value value = numberOf(literal);
-  if (!value.isNull()) return makeLiteral(std::move(value), span);
+  // A decimal that is too large is NULL.
+  if (!value.isNull() || literal.kind == ast::LiteralKind::Decimal) {
+    return makeLiteral(std::move(value), span);
+  }
   return binder.invalid(kInvalidNumber, span, "{} does not fit the type of its suffix",
                         literal.text);
 }
@@ -104,8 +107,14 @@ ExprPtr bindLiteral(Binder& binder, const ast::Literal& literal, Span span) {
 
 ExprPtr bindInterval(const ast::Interval& interval, Span span, const Place& place) {
   // In the order of IntervalUnit.
-  static constexpr std::string_view kUnits[] = {
-      "interval_year_month", "interval_day_time", "year", "month", "day", "hour", "minute", "second"};
+  static constexpr std::string_view kUnits[] = {"interval_year_month",
+                                                "interval_day_time",
+                                                "year",
+                                                "month",
+                                                "day",
+                                                "hour",
+                                                "minute",
+                                                "second"};
   const std::string_view unit = kUnits[static_cast<size_t>(interval.unit)];
   ExprPtr value = bindExpr(*interval.value, place);
   if (interval.unit <= ast::IntervalUnit::DayToSecond) {

@@ -32,7 +32,11 @@ constexpr Mistake kArgumentType{10016};
 constexpr Mistake kInvalidNumber{10029};
 
 constexpr Mistake kNotInGroupBy{10025};
+constexpr Mistake kQualifiedNotInGroupBy{10002};
+constexpr Mistake kSortKeyNotInGroupBy{10004};
+constexpr Mistake kUnknownColumnAfterGroupBy{10025, "unresolved-column"};
 constexpr Mistake kMisplacedAggregate{10128};
+constexpr Mistake kMisplacedWindow{10002};
 constexpr Mistake kOnlyEmptyGroupingSets{10211};
 constexpr Mistake kGroupByPosition{10220};
 constexpr Mistake kOrderByPosition{10221};

@@ -85,9 +85,8 @@ Sort bindSort(Binder& binder, const ast::Query& query, QueryBlock& block) {
 void restrictToOutputs(Binder& binder, Sort& sort, const QueryBlock& block) {
   if (sort.keys.empty() || block.itemsAreOpen) return;
   const auto reportHidden = [&](const ExprPtr& column) {
-    const bool isQualified = column->span.text().find('.') != std::string_view::npos;
     binder
-        .error(isQualified ? kUnknownQualifiedColumn : kUnknownColumn, column->span,
+        .error(isQualified(*column) ? kUnknownQualifiedColumn : kUnknownColumn, column->span,
                "'{}' is not an output of the query", binder.columns[column->column].name)
         .withHelp(sort.isOrderBy ? "SELECT DISTINCT can be ordered only by its outputs"
                                  : "SORT, DISTRIBUTE and CLUSTER BY see only the outputs");

@@ -22,8 +22,9 @@ Rows bindRows(Binder& binder, const ast::Query& query, const Place* outer = null
               std::optional<From> source = std::nullopt);
 /// The outputs under an alias, as a FROM clause sees them.
 RelationPtr relationOf(const Rows& rows, std::string alias, Span span);
-/// A FROM clause cannot tell apart two outputs of one name, unless they are the same column.
-void checkDistinctNames(Binder& binder, const Rows& rows, std::string_view alias);
+/// For a query that another reads. Hive renames an output that repeats a name if it comes from `*`
+/// or is the same value, and refuses any other.
+void makeNamesDistinct(Binder& binder, Rows& rows);
 /// An output that is a new column.
 Item makeItem(Binder& binder, std::string name, const Type& type, Span span);
 PlanPtr makeFilter(PlanPtr input, ExprPtr predicate, Span span = {});

@@ -60,7 +60,7 @@ Rows bindSetOperation(Binder& binder, const ast::Query& query, const Place* oute
   const auto& written = *query.as<ast::SetOperation>();
   std::vector<Rows> branches;
   for (const ast::QueryPtr& branch : written.branches) {
-    branches.push_back(bindRows(binder, *branch, outer));
+    makeNamesDistinct(binder, branches.emplace_back(bindRows(binder, *branch, outer)));
   }
   Rows rows{.open = branches[0].open};
   std::vector<Type> types;
@@ -150,18 +150,21 @@ RelationPtr relationOf(const Rows& rows, std::string alias, Span span) {
   return relation;
 }
 
-void checkDistinctNames(Binder& binder, const Rows& rows, std::string_view alias) {
+void makeNamesDistinct(Binder& binder, Rows& rows) {
   std::unordered_map<std::string_view, const Item*> seen;
   seen.reserve(rows.items.size());
-  for (const Item& item : rows.items) {
+  for (size_t i = 0; i < rows.items.size(); ++i) {
+    Item& item = rows.items[i];
     const auto [first, isNew] = seen.emplace(item.output.name, &item);
+    if (isNew) continue;
     const ExprPtr& earlier = first->second->expr;
-    if (isNew || !item.expr || !earlier || sameExpr(*earlier, *item.expr)) continue;
-    binder
-        .error(kDuplicateOutput, item.output.span, "'{}' has two columns named '{}'", alias,
-               item.output.name)
-        .withHelp("give one of them an alias");
-    return;
+    const bool isSame = !item.expr || !earlier || sameExpr(*earlier, *item.expr);
+    if (!isSame && item.output.origin != OutputColumn::Origin::Star) {
+      binder
+          .error(kDuplicateOutput, item.output.span, "two outputs are named '{}'", item.output.name)
+          .withHelp("give one of them another alias");
+    }
+    item.output.name = fmt::format("_col{}", i);
   }
 }
 

@@ -37,6 +37,7 @@ struct QueryBlock {
   std::vector<Item> items;
   /// The select list has more outputs than `items`, which lint does not know.
   bool itemsAreOpen = false;
+
   Grouping grouping;
   std::vector<PendingWindow> windows;
   /// The level that a window call around the expression just bound would have.
@@ -77,7 +78,8 @@ struct Place {
   }
   /// Hive lets a subquery use the query around it only in these clauses, and only one level up.
   const Place* visibleOuter() const {
-    const bool filters = clause == Clause::Where || clause == Clause::On || clause == Clause::Having;
+    const bool filters =
+        clause == Clause::Where || clause == Clause::On || clause == Clause::Having;
     return filters || binder.isHive4() ? block.outer : nullptr;
   }
 };

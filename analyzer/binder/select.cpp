@@ -47,10 +47,27 @@ void addItem(const Place& place, std::string name, ExprPtr expr, Span span, Orig
 void addStarItems(const Place& place, const StarColumns& star, Span span) {
   const bool qualifies = place.binder.settings().flag("hive.resultset.use.unique.column.names");
   for (const ScopeColumn& column : star.columns) {
-    addItem(place, column.name, place.binder.columns.reference(column.id, span), span, Origin::Star);
+    addItem(place, column.name, place.binder.columns.reference(column.id, span), span,
+            Origin::Star);
     if (!qualifies || column.relation->alias.empty()) continue;
     place.block.items.back().output.header = column.relation->alias + "." + column.name;
   }
+}
+
+/// In place of a generated name, Hive uses that of a table's column that is selected or only cast,
+/// if it is still free. It knows the column's name only while the query reads one table directly.
+std::string recommendedName(std::string name, const ast::Expr& written, const Place& place) {
+  const QueryBlock& block = place.block;
+  if (!name.starts_with("_c") || block.select->groupBy || block.scope.relations.size() != 1)
+    return name;
+  const auto* cast = written.as<ast::Cast>();
+  const auto* ref = (cast != nullptr ? *cast->operand : written).as<ast::ColumnRef>();
+  const Relation& table = *block.scope.relations[0];
+  if (ref == nullptr || !table.hasVirtualColumns) return name;
+  const std::string& column = ref->parts.back().lower;
+  const bool isTaken = std::any_of(block.items.begin(), block.items.end(),
+                                   [&](const Item& item) { return item.output.name == column; });
+  return table.findKnown(column) && !isTaken ? column : name;
 }
 
 void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows& rows) {
@@ -70,8 +87,9 @@ void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows&
     place.binder.expand(name->span, backticked(name->text));
   }
   rows.open |= name != nullptr && name->opaque;
-  addItem(place, name ? name->lower : fmt::format("_c{}", place.block.items.size()),
-          std::move(expr), written.span, origin);
+  std::string given = name ? name->lower : fmt::format("_c{}", place.block.items.size());
+  addItem(place, recommendedName(std::move(given), *written.expr, place), std::move(expr),
+          written.span, origin);
 }
 
 /// Binds the items into the block, and tells `rows` of any that are not known.

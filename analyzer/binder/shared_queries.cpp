@@ -89,7 +89,7 @@ std::optional<From> readCte(Binder& binder, const ast::QualifiedName& name,
     const auto bind = [&] {
       const Override<CteScope*> whereDefined(binder.ctes, scope);
       Rows rows = bindRows(binder, *cte.query);
-      checkDistinctNames(binder, rows, cte.name.text);
+      makeNamesDistinct(binder, rows);
       return rows;
     };
     SharedQuery& query = found->second.query;

@@ -123,7 +123,7 @@ From bindSubquerySource(Binder& binder, const ast::SubquerySource& subquery,
   for (size_t i = 0; i < std::min(subquery.columns.size(), rows.items.size()); ++i) {
     rows.items[i].output.name = subquery.columns[i].lower;
   }
-  checkDistinctNames(binder, rows, source.alias.text);
+  makeNamesDistinct(binder, rows);
   return fromRelation(rows.plan, relationOf(rows, source.alias.lower, source.span));
 }
 

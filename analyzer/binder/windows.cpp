@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analyzer/binder/expressions.h"
+#include "analyzer/binder/queries.h"
 
 namespace hqlc::binder {
 namespace {
@@ -45,11 +45,23 @@ std::optional<WindowParts> gatherParts(const ast::Window& over, const Place& pla
 }
 
 Window bindKeys(const WindowParts& parts, const Place& place) {
+  QueryBlock& block = place.block;
+  // The aliases that Hive adds for HAVING stay visible to the keys of windows.
+  const bool seesAliases = block.select != nullptr && block.select->having;
+  // A key that called a function over this same window would never finish binding.
+  const Override<const ast::Select*> noNamedWindows(block.select, nullptr);
+  const auto bindKey = [&](const ast::Expr& key) {
+    if (!seesAliases) return bindExpr(key, place);
+    return bindWithAliases(key, place,
+                           [&](const ExprPtr& bound) { return isGrouped(bound, block); });
+  };
   Window window;
-  if (parts.partitionBy != nullptr) window.partitionBy = bindExprs(parts.partitionBy->items, place);
+  if (parts.partitionBy != nullptr) {
+    for (const ast::ExprPtr& key : *parts.partitionBy) window.partitionBy.push_back(bindKey(*key));
+  }
   if (parts.orderBy == nullptr) return window;
   for (const ast::SortKey& key : *parts.orderBy) {
-    window.orderBy.push_back({bindExpr(*key.expr, place), sortOrderOf(place.binder, key)});
+    window.orderBy.push_back({bindKey(*key.expr), sortOrderOf(place.binder, key)});
   }
   return window;
 }
@@ -133,7 +145,7 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
   Binder& binder = place.binder;
   QueryBlock& block = place.block;
   if (!place.isAfterGrouping() || place.clause == Clause::Having || place.inAggregate) {
-    binder.error(kMisplacedAggregate, span, "a window function cannot stand here")
+    binder.error(kMisplacedWindow, span, "a window function cannot stand here")
         .withHelp("compute it in a subquery, and use its alias here");
     return makeOpaque(span);
   }
@@ -147,9 +159,7 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
       .distinct = call.distinct, .frameWasWritten = parts->frame != nullptr, .span = span};
   if (!call.star) bound.arguments = bindArguments(call, inside);
   if (ignoresArguments(definition.name)) bound.arguments.clear();
-  // A key that held a call over this same window would never finish binding.
   inside.window = nullptr;
-  const Override<const ast::Select*> noNamedWindows(block.select, nullptr);
   PendingWindow pending{bindKeys(*parts, inside), 0, over.span};
   pending.level = block.windowLevel;
   block.windowLevel = std::max(levelBeside, pending.level + 1);
