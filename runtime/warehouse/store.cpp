@@ -198,7 +198,10 @@ void Store::clearStaging() {
       const std::string path = joinPath(stagingFolder(), name);
       if (isStagingFolderName(name)) {
         const std::string elsewhere = realPath(path);
-        if (baseName(elsewhere) == name) fileSystem_.removeTree(elsewhere);
+        if (elsewhere != path && baseName(elsewhere) == name) {
+          fileSystem_.removeTree(elsewhere);
+          fileSystem_.sync(parentPath(elsewhere));
+        }
       }
       fileSystem_.removeTree(path);
     }
