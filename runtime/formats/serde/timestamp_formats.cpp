@@ -19,11 +19,23 @@ std::vector<std::string> timestampPatternsOf(const Properties& properties) {
   return patterns;
 }
 
+TimestampFormats::TimestampFormats(const std::vector<std::string>& patterns) {
+  for (const std::string& text : patterns) {
+    if (equalsIgnoreCase(text, "millis")) {
+      patterns_.emplace_back();
+    } else if (!patterns_.emplace_back(DatePattern::compile(text))) {
+      fail("'{}' in timestamp.formats is not a valid pattern", text);
+    }
+  }
+}
+
 Datum TimestampFormats::parse(std::string_view text) const {
-  for (const std::string& pattern : patterns_) {
-    if (!equalsIgnoreCase(pattern, "millis"))
-      fail("timestamp.formats '{}' is not supported", pattern);
-    if (const auto millis = parseBigInt(text)) return Datum::of(Int128{*millis} * 1'000'000);
+  for (const std::optional<DatePattern>& pattern : patterns_) {
+    if (pattern) {
+      if (const auto nanos = pattern->parseStrictly(text)) return Datum::of(*nanos);
+    } else if (const auto millis = parseBigInt(text)) {
+      return Datum::of(Int128{*millis} * 1'000'000);
+    }
   }
   const auto nanos = parseTimestamp(text);
   return nanos ? Datum::of(*nanos) : Datum();

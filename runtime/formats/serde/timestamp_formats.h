@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/settings.h"
-#include "common/values/datum.h"
+#include "common/values/date_pattern.h"
 
 namespace hqlc {
 
@@ -14,11 +14,12 @@ std::vector<std::string> timestampPatternsOf(const Properties& properties);
 /// Reads a timestamp by the first pattern that fits, or else in Hive's usual form.
 class TimestampFormats {
  public:
-  explicit TimestampFormats(std::vector<std::string> patterns) : patterns_(std::move(patterns)) {}
+  explicit TimestampFormats(const std::vector<std::string>& patterns);
   Datum parse(std::string_view text) const;
 
  private:
-  std::vector<std::string> patterns_;
+  /// Nothing stands for "millis", a count of milliseconds since 1970.
+  std::vector<std::optional<DatePattern>> patterns_;
 };
 
 }  // namespace hqlc
