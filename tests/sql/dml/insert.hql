@@ -1,0 +1,14 @@
+SET hive.cli.errors.ignore=true;
+CREATE TABLE t (a INT, b STRING DEFAULT 'none', c TINYINT CHECK (c < 9)) PARTITIONED BY (p INT, q STRING);
+INSERT INTO t PARTITION (q = 'x', p = '01') VALUES ('1', 2, NULL), (2, DEFAULT, 3);
+INSERT INTO t PARTITION (p = 2, q) (a, q) SELECT 3, true;
+INSERT INTO t PARTITION (p = 1, q = 'x') VALUES (4, 'd', 9);
+SELECT * FROM t ORDER BY a;
+INSERT INTO t PARTITION (p = 1, q = 'x') VALUES (1);
+INSERT INTO t PARTITION (p, q = 'x') SELECT 1, 2, 3, 4;
+INSERT INTO t PARTITION (p, q) SELECT * FROM t;
+CREATE TABLE small (a INT);
+CREATE TABLE large (a INT);
+FROM t INSERT INTO small SELECT a WHERE a < 3 INSERT INTO large SELECT max(a);
+SELECT sum(s.a), max(l.a) FROM small s JOIN large l;
+FROM t INSERT OVERWRITE TABLE small SELECT a INSERT OVERWRITE TABLE small SELECT a;

@@ -1,0 +1,15 @@
+SET hive.cli.errors.ignore=true;
+CREATE TABLE t (a STRING, b STRING, n INT);
+INSERT INTO t VALUES ('xa', 'p', 1), ('xb', 'q', 2), ('ya', 'p', 4);
+SELECT substr(a, 1, 1) AS a, sum(n) AS n FROM t GROUP BY substr(a, 1, 1) HAVING n > 3;
+SELECT substr(a, 2) AS a, count(*) FROM t GROUP BY substr(a, 2) ORDER BY substr(a, 2) DESC;
+SELECT b, sum(n), GROUPING__ID, grouping(b) FROM t GROUP BY b WITH ROLLUP ORDER BY b;
+SELECT grouping(a, b) AS g, count(*) FROM t WHERE n = 1 GROUP BY CUBE (a, b) ORDER BY g;
+SELECT b, rank() OVER (ORDER BY sum(n)) FROM t GROUP BY b ORDER BY b;
+SELECT DISTINCT b FROM t ORDER BY t.b DESC;
+SELECT b, count(*) FROM t GROUP BY 1;
+SET hive.groupby.position.alias=true;
+SELECT b, count(*) FROM t GROUP BY 1 ORDER BY 2;
+SELECT a FROM t WHERE sum(n) > 1;
+SELECT max(sum(n)) FROM t;
+SELECT DISTINCT b FROM t ORDER BY n;
