@@ -12,11 +12,39 @@ constexpr uint8_t kWidths[32] = {1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12,
                                  17, 18, 19, 20, 21, 22, 23, 24, 26, 28, 30, 32, 40, 48, 56, 64};
 
 uint64_t readBigEndian(ByteReader& in, size_t size) {
-  return loadBig<uint64_t>(in.bytes(size).data()) >> (64 - 8 * size);
+  return __builtin_bswap64(loadLittle<uint64_t>(in.bytes(size).data())) >> (64 - 8 * size);
 }
 
 void unpack(ByteReader& in, uint32_t width, uint32_t count, uint64_t* out) {
   unpackBig(in.bytes(packedBytes(count, width)).data(), width, count, out);
+}
+
+uint64_t unzigzag(uint64_t value) { return value >> 1 ^ -(value & 1); }
+
+/// Values are offsets from a base, and the few that are too wide have their high bits in patches.
+void readPatchedBase(ByteReader& in, uint32_t width, uint32_t count, uint64_t* out) {
+  const uint8_t third = in.byte();
+  const uint8_t fourth = in.byte();
+  const uint32_t baseBytes = (third >> 5) + 1;
+  const uint32_t patchWidth = kWidths[third & 31];
+  const uint32_t entryWidth = patchWidth + (fourth >> 5) + 1;
+  const uint32_t patchCount = fourth & 31;
+  if (entryWidth > 64 || width == 64) failDamaged("a patched run is too wide");
+
+  uint64_t base = readBigEndian(in, baseBytes);
+  const uint64_t signBit = uint64_t{1} << (8 * baseBytes - 1);
+  if ((base & signBit) != 0) base = -(base & ~signBit);
+  unpack(in, width, count, out);
+
+  uint64_t patches[32];
+  unpack(in, *std::lower_bound(kWidths, std::end(kWidths), entryWidth), patchCount, patches);
+  uint64_t at = 0;
+  for (uint32_t i = 0; i < patchCount; ++i) {
+    at += patches[i] >> patchWidth;
+    if (at >= count) failDamaged("a patch lies outside its run");
+    out[at] |= (patches[i] & ((uint64_t{1} << patchWidth) - 1)) << width;
+  }
+  for (uint32_t i = 0; i < count; ++i) out[i] += base;
 }
 
 /// One byte for each bit, highest bit first.
@@ -131,7 +159,7 @@ void IntegerDecoder::seek(Positions& positions) {
 void IntegerDecoder::skip(uint64_t count) {
   while (count > size_ - next_) {
     count -= size_ - next_;
-    nextRun(count);
+    nextRuns(count);
   }
   next_ += count;
 }
@@ -139,99 +167,81 @@ void IntegerDecoder::skip(uint64_t count) {
 uint64_t IntegerDecoder::sum(uint64_t count) {
   uint64_t total = 0;
   for (; count > 0; --count) {
-    if (next_ == size_) nextRun();
+    if (next_ == size_) nextRuns();
     total += static_cast<uint32_t>(run_[next_++]);
   }
   return total;
 }
 
-void IntegerDecoder::nextRun(uint64_t unwanted) {
+void IntegerDecoder::nextRuns(uint64_t unwanted) {
+  // A new run is begun only while the longest would still lie within these bytes.
   constexpr size_t kLongestEncodedRun = 8 * kLongestRun + 512;
-  const std::string_view bytes = stream_.peek(kLongestEncodedRun);
+  const std::string_view bytes = stream_.peek(2 * kLongestEncodedRun);
+  const char* last = bytes.data() + std::min(bytes.size(), kLongestEncodedRun);
   ByteReader in(bytes);
-  next_ = 0;
-  if (!isVersion2_) {
-    readVersion1(in);
-  } else if (const uint8_t header = in.byte(); header >> 6 == 0) {
-    readShortRepeat(in, header);
-  } else {
-    const uint32_t widthCode = header >> 1 & 31;
-    size_ = ((header & 1) << 8 | in.byte()) + 1;
-    switch (header >> 6) {
-      case 1: readDirect(in, kWidths[widthCode], unwanted); break;
-      case 2: readPatchedBase(in, kWidths[widthCode]); break;
-      default: readDelta(in, widthCode == 0 ? 0 : kWidths[widthCode]); break;
-    }
-  }
+  uint32_t size = 0;
+  do {
+    const uint64_t stillUnwanted = unwanted - std::min<uint64_t>(unwanted, size);
+    size +=
+        isVersion2_ ? readVersion2(in, run_ + size, stillUnwanted) : readVersion1(in, run_ + size);
+  } while (size < kEnoughValues && in.position() < last);
   stream_.consume(bytes.size() - in.remaining());
+  next_ = 0;
+  size_ = size;
 }
 
-void IntegerDecoder::readVersion1(ByteReader& in) {
+uint32_t IntegerDecoder::readVersion1(ByteReader& in, uint64_t* out) const {
   const auto header = in.little<int8_t>();
   if (header < 0) {
-    size_ = -header;
-    for (uint32_t i = 0; i < size_; ++i) run_[i] = varint(in);
-    return;
+    std::generate_n(out, -header, [&] { return varint(in); });
+    return -header;
   }
-  size_ = header + kShortestRepeat;
+  const uint32_t count = header + kShortestRepeat;
   const auto step = static_cast<uint64_t>(in.little<int8_t>());
   const uint64_t first = varint(in);
-  for (uint32_t i = 0; i < size_; ++i) run_[i] = first + i * step;
+  for (uint32_t i = 0; i < count; ++i) out[i] = first + i * step;
+  return count;
 }
 
-void IntegerDecoder::readShortRepeat(ByteReader& in, uint8_t header) {
-  uint64_t value = readBigEndian(in, (header >> 3) + 1);
-  if (isSigned_) value = value >> 1 ^ -(value & 1);
-  size_ = (header & 7) + kShortestRepeat;
-  std::fill_n(run_, 7 + kShortestRepeat, value);  // A fixed count needs no branch.
-}
-
-void IntegerDecoder::readDirect(ByteReader& in, uint32_t width, uint64_t unwanted) {
-  const uint32_t count = size_;
-  if (count <= unwanted) return in.skip(packedBytes(count, width));
-  unpack(in, width, count, run_);
-  if (!isSigned_) return;
-  for (uint32_t i = 0; i < count; ++i) run_[i] = run_[i] >> 1 ^ -(run_[i] & 1);
-}
-
-void IntegerDecoder::readPatchedBase(ByteReader& in, uint32_t width) {
-  const uint8_t third = in.byte();
-  const uint8_t fourth = in.byte();
-  const uint32_t baseBytes = (third >> 5) + 1;
-  const uint32_t patchWidth = kWidths[third & 31];
-  const uint32_t entryWidth = patchWidth + (fourth >> 5) + 1;
-  const uint32_t patchCount = fourth & 31;
-  if (entryWidth > 64 || width == 64) failDamaged("a patched run is too wide");
-
-  uint64_t base = readBigEndian(in, baseBytes);
-  const uint64_t signBit = uint64_t{1} << (8 * baseBytes - 1);
-  if ((base & signBit) != 0) base = -(base & ~signBit);
-  unpack(in, width, size_, run_);
-
-  uint64_t patches[32];
-  unpack(in, *std::lower_bound(kWidths, std::end(kWidths), entryWidth), patchCount, patches);
-  uint64_t at = 0;
-  for (uint32_t i = 0; i < patchCount; ++i) {
-    at += patches[i] >> patchWidth;
-    if (at >= size_) failDamaged("a patch lies outside its run");
-    run_[at] |= (patches[i] & ((uint64_t{1} << patchWidth) - 1)) << width;
+[[gnu::always_inline]] inline uint32_t IntegerDecoder::readVersion2(ByteReader& in, uint64_t* out,
+                                                                    uint64_t unwanted) const {
+  enum Kind : uint8_t { kShortRepeat, kDirect, kPatchedBase, kDelta };
+  const uint8_t header = in.byte();
+  if (header >> 6 == kShortRepeat) {
+    const uint64_t value = readBigEndian(in, (header >> 3) + 1);
+    // Filling the longest such run needs no branch.
+    std::fill_n(out, 7 + kShortestRepeat, isSigned_ ? unzigzag(value) : value);
+    return (header & 7) + kShortestRepeat;
   }
-  for (uint32_t i = 0, count = size_; i < count; ++i) run_[i] += base;
+  const uint32_t widthCode = header >> 1 & 31;
+  const uint32_t width = kWidths[widthCode];
+  const uint32_t count = ((header & 1) << 8 | in.byte()) + 1;
+  if (header >> 6 == kDelta) {
+    readDelta(in, widthCode == 0 ? 0 : width, count, out);
+  } else if (header >> 6 == kPatchedBase) {
+    readPatchedBase(in, width, count, out);
+  } else if (count <= unwanted) {
+    in.skip(packedBytes(count, width));
+  } else {
+    unpack(in, width, count, out);
+    if (isSigned_) std::transform(out, out + (count + 7) / 8 * 8, out, unzigzag);
+  }
+  return count;
 }
 
-void IntegerDecoder::readDelta(ByteReader& in, uint32_t width) {
-  const uint32_t count = size_;
+void IntegerDecoder::readDelta(ByteReader& in, uint32_t width, uint32_t count,
+                               uint64_t* out) const {
   uint64_t value = varint(in);
   const int64_t step = in.zigzag();
   if (width == 0) {
-    for (uint32_t i = 0; i < count; ++i, value += step) run_[i] = value;
+    for (uint32_t i = 0; i < count; ++i, value += step) out[i] = value;
     return;
   }
   if (count < 2) failDamaged("a delta run is too short");
-  run_[0] = value;
-  run_[1] = value += step;
-  unpack(in, width, count - 2, run_ + 2);
-  for (uint32_t i = 2; i < count; ++i) run_[i] = value += step < 0 ? -run_[i] : run_[i];
+  out[0] = value;
+  out[1] = value += step;
+  unpack(in, width, count - 2, out + 2);
+  for (uint32_t i = 2; i < count; ++i) out[i] = value += step < 0 ? -out[i] : out[i];
 }
 
 }  // namespace hqlc::orc

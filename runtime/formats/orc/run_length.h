@@ -49,7 +49,7 @@ class IntegerDecoder {
   template <typename T>
   void read(T* out, size_t count) {
     while (count > 0) {
-      if (next_ == size_) nextRun();
+      if (next_ == size_) nextRuns();
       const size_t step = std::min<size_t>(count, size_ - next_);
       const uint64_t* from = run_ + next_;
       for (size_t i = 0; i < step; ++i) out[i] = static_cast<T>(from[i]);
@@ -63,14 +63,15 @@ class IntegerDecoder {
 
  private:
   static constexpr size_t kLongestRun = 512;
+  /// Runs are often a few values long, so they are decoded until there are this many.
+  static constexpr size_t kEnoughValues = 256;
 
-  /// Decodes the next run, unless it has no more than `unwanted` values.
-  void nextRun(uint64_t unwanted = 0);
-  void readVersion1(ByteReader& in);
-  void readShortRepeat(ByteReader& in, uint8_t header);
-  void readDirect(ByteReader& in, uint32_t width, uint64_t unwanted);
-  void readPatchedBase(ByteReader& in, uint32_t width);
-  void readDelta(ByteReader& in, uint32_t width);
+  /// The first `unwanted` values may be left undecoded.
+  void nextRuns(uint64_t unwanted = 0);
+  /// Each decodes one run and gives its length.
+  uint32_t readVersion1(ByteReader& in, uint64_t* out) const;
+  uint32_t readVersion2(ByteReader& in, uint64_t* out, uint64_t unwanted) const;
+  void readDelta(ByteReader& in, uint32_t width, uint32_t count, uint64_t* out) const;
   uint64_t varint(ByteReader& in) const { return isSigned_ ? in.zigzag() : in.varint(); }
 
   Stream stream_;
@@ -79,7 +80,7 @@ class IntegerDecoder {
   uint32_t next_ = 0;
   uint32_t size_ = 0;
   /// With room for what unpacking writes beyond a run.
-  uint64_t run_[kLongestRun + 16];
+  uint64_t run_[kEnoughValues + kLongestRun + 16];
 };
 
 }  // namespace hqlc::orc
