@@ -10,6 +10,7 @@ include(cmake/Layers.cmake)
 
 # Sources that tools write, which clang-tidy needs before anything is compiled.
 add_custom_target(generated)
+include(cmake/StandardHeaders.cmake)
 
 foreach(layer common frontend functions analyzer lint-rules runtime codegen driver server cli)
   add_subdirectory(${layer})

@@ -1,7 +1,5 @@
 hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$")
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS HQLC_VERSION="${PROJECT_VERSION}")
-# Every row of a result passes through these.
-set_source_files_properties(ordered_output.cpp tab_format.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(hqlc main.cpp)
 target_link_libraries(hqlc PRIVATE hqlc_cli)

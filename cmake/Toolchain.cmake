@@ -10,7 +10,8 @@ set(CMAKE_BUILD_RPATH ${CMAKE_BINARY_DIR}/lib ${CMAKE_PREFIX_PATH}/lib)
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let every checkout share one cache.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${CMAKE_SOURCE_DIR} hash_dir=false depend_mode=true)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE} base_dir=${CMAKE_SOURCE_DIR} hash_dir=false depend_mode=true
+                                  sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
 endif()
 
 # Java never fuses a multiplication with an addition, and its integers wrap.
