@@ -48,7 +48,8 @@ constexpr int32_t daysFromCivil(CivilDate date) {
 constexpr CivilDate civilFromDays(int32_t days) {
   // Moving by whole 400-year cycles makes every value positive, so divisions are multiplications.
   constexpr int64_t kCycles = 14'700;
-  const uint64_t quarters = 4 * static_cast<uint64_t>(days + 719'468 + 146'097 * kCycles) + 3;
+  const uint64_t quarters =
+      4 * static_cast<uint64_t>(int64_t{days} + 719'468 + 146'097 * kCycles) + 3;
   const uint32_t inCentury = static_cast<uint32_t>(quarters % 146'097) | 3;
   const uint32_t dayOfYear = inCentury % 1461 / 4;
   const uint32_t fromMarch = (5 * dayOfYear + 2) / 153;

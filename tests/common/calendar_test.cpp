@@ -1,0 +1,65 @@
+#include "common/values/calendar.h"
+
+#include <doctest/doctest.h>
+
+#include <ctime>
+#include <random>
+
+#include "common/values/time_zone.h"
+
+namespace hqlc {
+namespace {
+
+Int128 at(int year, int month, int day, int hour, int minute = 0) {
+  return timestampFromCivil({{year, month, day}, hour, minute});
+}
+
+}  // namespace
+
+TEST_CASE("civil dates agree with the C library") {
+  std::mt19937 random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    const auto days = static_cast<int32_t>(random()) / (i % 2 == 0 ? 1 : 4096);
+    const std::time_t seconds = days * kSecondsPerDay;
+    std::tm expected{};
+    gmtime_r(&seconds, &expected);
+    const CivilDate date = civilFromDays(days);
+    REQUIRE(date.year == expected.tm_year + 1900);
+    REQUIRE(date.month == expected.tm_mon + 1);
+    REQUIRE(date.day == expected.tm_mday);
+    REQUIRE(isoWeekday(days) % 7 == expected.tm_wday);
+    REQUIRE(daysFromCivil(date) == days);
+  }
+}
+
+TEST_CASE("timestamps split into seconds and a fraction that is never negative") {
+  std::mt19937_64 random(2);
+  for (int i = 0; i < 20'000; ++i) {
+    const int64_t seconds = static_cast<int64_t>(random()) >> (i % 60);
+    const auto nanos = static_cast<int32_t>(random() % kNanosPerSecond);
+    const SplitTimestamp split = splitTimestamp(makeTimestamp(seconds, nanos));
+    REQUIRE(split.seconds == seconds);
+    REQUIRE(split.nanos == nanos);
+  }
+}
+
+TEST_CASE("the hybrid calendar is Julian before October 1582") {
+  CHECK(daysFromHybrid(kFirstGregorianDay) == daysFromCivil(1582, 10, 15));
+  CHECK(daysFromHybrid(kFirstGregorianDay - 1) == daysFromCivil(1582, 10, 4));
+  CHECK(daysToHybrid(daysFromCivil(1, 1, 1)) == daysFromCivil(1, 1, 1) - 2);
+  for (int32_t days = daysFromCivil(1582, 10, 4); days > daysFromCivil(-400, 1, 1); days -= 17)
+    REQUIRE(daysFromHybrid(daysToHybrid(days)) == days);
+}
+
+TEST_CASE("a zone resolves skipped and repeated times") {
+  const TimeZone zone = TimeZone::find("US/Pacific").value();
+  CHECK((zone.toLocal(at(2021, 7, 1, 12)) == at(2021, 7, 1, 5)));
+  CHECK((zone.toLocal(at(2521, 7, 1, 12)) == at(2521, 7, 1, 5)));
+  CHECK((zone.toUtc(at(2021, 3, 14, 2, 30)) == at(2021, 3, 14, 10, 30)));
+  CHECK((zone.toUtc(at(2021, 11, 7, 1, 30)) == at(2021, 11, 7, 8, 30)));
+  CHECK((zone.toUtc(at(2021, 11, 7, 1, 30), TimeZone::Overlap::Later) == at(2021, 11, 7, 9, 30)));
+  CHECK(TimeZone::find("GMT+5:30").value().offsetAt(0) == 19'800);
+  CHECK(!TimeZone::find("Mars/Olympus"));
+}
+
+}  // namespace hqlc
