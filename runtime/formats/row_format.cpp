@@ -12,6 +12,15 @@ namespace {
 /// A batch of long values ends early.
 constexpr size_t kMaxBatchBytes = 4 << 20;
 
+/// CAST, except that a timestamp's seconds wrap around in a narrow integer, where CAST gives NULL.
+Converter evolutionConverter(const Type& from, const Type& to) {
+  if (!from.is(TypeKind::Timestamp) || !to.isInteger()) return findConverter(from, to);
+  return [toSeconds = findConverter(from, TypeKind::BigInt),
+          narrow = findConverter(TypeKind::BigInt, to)](const Datum& value, Arena& arena) {
+    return narrow(toSeconds(value, arena), arena);
+  };
+}
+
 /// Presents a partition's older columns as the table's.
 class EvolvingReader : public FileReader {
  public:
@@ -58,7 +67,7 @@ class EvolvingReader : public FileReader {
       std::fill_n(change.buffer.nulls(), kBatchRows, 1);
       return change;
     }
-    change.convert = findConverter(stored[index].type, column.type);
+    change.convert = evolutionConverter(stored[index].type, column.type);
     if (!change.convert) {
       fail("cannot read {}: column '{}' is {} there, which does not convert to the table's {}",
            layout_.storage.location, column.name, stored[index].type.toString(),

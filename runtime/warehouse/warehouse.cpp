@@ -1,5 +1,6 @@
 #include "runtime/warehouse/warehouse.h"
 
+#include "common/catalog/storage_formats.h"
 #include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
 #include "runtime/scheduler.h"
@@ -95,7 +96,11 @@ class WarehouseTables : public TableAccess {
 
   FileLayout layout(const Table& table, const Storage& storage) override {
     Properties properties = table.properties;
-    properties.insert(storage.serdeProperties.begin(), storage.serdeProperties.end());
+    // Avro reads every partition by the table's schema, so that it can evolve.
+    const bool followsTable = classifyStorage(storage) == StorageKind::Avro &&
+                              classifyStorage(table.storage) == StorageKind::Avro;
+    const Properties& ofSerde = (followsTable ? table.storage : storage).serdeProperties;
+    properties.insert(ofSerde.begin(), ofSerde.end());
     return {.storage = storage,
             .columns = table.columns(),
             .properties = std::move(properties),
