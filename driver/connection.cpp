@@ -95,6 +95,7 @@ class Connection::Loop {
         state(initialState(options)),
         warehouse({.path = options.project.warehouse,
                    .mounts = options.project.mounts,
+                   .confined = options.restricted,
                    .warn = [this](std::string message) { warn(std::move(message)); }},
                   state.session) {
     state.catalog = MemoryCatalog(&warehouse.catalog());

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "codegen/execution.h"
+#include "common/catalog/storage_formats.h"
 #include "common/overloaded.h"
 #include "driver/explain.h"
 #include "driver/listing.h"
@@ -82,12 +83,36 @@ void runImpliedInsert(const std::string& sql, Transaction& transaction, const Ru
   }
 }
 
+/// What only the files, and the formats that hqlc has, can tell of a new table.
+void checkNewTable(const ast::CreateTable& create, const Table& table, const RunContext& context) {
+  const Storage& storage = table.storage;
+  if (create.query && create.storage.location &&
+      !context.warehouse.tables()
+           .files(table, {.location = context.warehouse.locations().qualify(storage.location)})
+           .empty()) {
+    throw Error(
+        {.code = 10304,
+         .span = create.storage.location.span,
+         .message =
+             "CREATE-TABLE-AS-SELECT cannot create table with location to a non-empty directory"});
+  }
+  if (classifyStorage(storage) == StorageKind::Unknown ||
+      serdeKindOf(storage.serde) == SerdeKind::Unknown) {
+    context.client.report({{.severity = Severity::Warning,
+                            .span = create.name.span,
+                            .message = "hqlc has no SerDe or input format for this table, so it "
+                                       "cannot be read or written"}});
+  }
+}
+
 void runChange(BoundStatement& statement, Transaction& transaction, const RunContext& context) {
   const ast::Statement& syntax = *statement.syntax;
   std::visit(
       Overloaded{
           [&](const BoundWrite& write) { writeRows(statement, write, transaction, context); },
           [&](const BoundDdl& ddl) {
+            const auto* create = syntax.as<ast::CreateTable>();
+            if (create && !ddl.changes.empty()) checkNewTable(*create, *ddl.table, context);
             for (const CatalogChange& change : ddl.changes) transaction.apply(change);
             if (ddl.write) writeRows(statement, *ddl.write, transaction, context);
           },
@@ -176,6 +201,7 @@ std::vector<Query> optimizeStatement(BoundStatement& statement, Execution& execu
   for (const Query* query : queriesOf(statement)) queries.push_back(*query);
   optimize(queries,
            {statement.columns, context.session(), context.constants, execution.estimator()});
+  execution.expect(queries);
   std::set<const SharedPlan*> seen;
   for (const Query& query : queries) {
     if (context.options.restricted && runsScript(*query.plan, seen))

@@ -9,8 +9,8 @@ namespace {
 
 using Kind = Constraint::Kind;
 
-/// The metastore's column for the text of a DEFAULT or CHECK is this wide.
-constexpr size_t kMaxExpressionLength = 255;
+/// The metastore's columns for a name, and for the text of a DEFAULT or CHECK, are this wide.
+constexpr size_t kMaxLength = 255;
 
 [[noreturn]] void refuseConstraint(Span span, std::string_view why) {
   refuse(10326, span, fmt::format("Invalid Constraint syntax {}", why));
@@ -128,7 +128,7 @@ void checkValueConstraint(const ast::Constraint& written, const Constraint& cons
         written.span,
         "NOT NULL, DEFAULT and CHECK Constraints are not allowed with partition columns.");
   }
-  if (written.value.text.size() > kMaxExpressionLength) {
+  if (written.value.text.size() > kMaxLength) {
     refuseConstraint(written.span, "The expression is longer than 255 characters");
   }
   if (table.opaque) return;
@@ -197,6 +197,9 @@ std::string nameOf(const ast::Constraint& written, const Table& table, const Con
     return fmt::format("{}_{}_{}_{}", kPrefixes[static_cast<size_t>(written.kind)], table.name,
                        static_cast<int64_t>(context.session.now / 1'000'000),
                        table.constraints.size());
+  }
+  if (written.name.text.size() > kMaxLength) {
+    refuseConstraint(written.name.span, "The name is longer than 255 characters");
   }
   if (isNameTaken(written.name.lower, table, context)) {
     refuseLate(written.name.span, "Constraint name already exists: " + written.name.lower);

@@ -30,12 +30,19 @@ void applyNamedFormat(std::string_view name, Span span, const Settings& settings
   }
 }
 
-/// Hive puts its own classes in place of two that it cannot write through.
-std::string hiveOutputFormat(const std::string& written) {
-  const bool isReplaced = written == "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat" ||
-                          written == "org.apache.hadoop.mapred.SequenceFileOutputFormat";
-  if (!isReplaced) return written;
-  return std::string(namedFormatOf(containerOfOutputFormat(written)).outputFormat);
+/// Hive writes only through its own output formats, which it puts in place of two others.
+std::string hiveOutputFormat(const ast::Text& written) {
+  const std::string& name = written.value;
+  if (name == "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat" ||
+      name == "org.apache.hadoop.mapred.SequenceFileOutputFormat") {
+    return std::string(namedFormatOf(containerOfOutputFormat(name)).outputFormat);
+  }
+  if (name.starts_with("org.apache.hadoop.mapred")) {
+    refuse(10055, written.span,
+           "Output Format must implement HiveOutputFormat, otherwise it should be either "
+           "IgnoreKeyTextOutputFormat or SequenceFileOutputFormat");
+  }
+  return name;
 }
 
 }  // namespace
@@ -47,7 +54,7 @@ void applyFileFormat(const ast::FileFormat& format, const Settings& settings, St
     applyNamedFormat(format.format.text, format.format.span, settings, storage);
   } else {
     storage.inputFormat = format.inputFormat.value;
-    storage.outputFormat = hiveOutputFormat(format.outputFormat.value);
+    storage.outputFormat = hiveOutputFormat(format.outputFormat);
     storage.serde = format.serde ? format.serde.value : settings.text("hive.default.serde");
   }
   putProperties(format.handlerProperties, storage.serdeProperties);

@@ -152,6 +152,10 @@ BoundAnalyze bind(const ast::Analyze& analyze, const Context& context) {
   const TablePtr table = requireKnownTable(analyze.table, context);
   if (table->kind == TableKind::View)
     refuse(10091, analyze.table.span, "ANALYZE is not supported for views", kUnsupportedRule);
+  if (analyze.noScan && isNonNative(*table)) {
+    refuse(10228, analyze.table.span, "ANALYZE TABLE NOSCAN cannot be used for a non-native table",
+           kUnsupportedRule);
+  }
   if (!analyze.forColumns)
     return {table, bindPartitions(*table, analyze.partition, context), analyze.noScan};
 

@@ -9,6 +9,7 @@
 #include "common/catalog/storage_formats.h"
 #include "common/catalog/table_properties.h"
 #include "common/strings.h"
+#include "common/values/java_regex.h"
 
 namespace hqlc::ddl {
 namespace {
@@ -29,14 +30,44 @@ void checkColumn(const Column& column) {
   }
 }
 
-bool hasProperty(const Storage& storage, const Properties& tableProperties, std::string_view key) {
-  return storage.serdeProperties.contains(key) || tableProperties.contains(key);
+/// As the SerDe sees it: the table's property, or else its own.
+std::optional<std::string_view> serdeProperty(const Storage& storage,
+                                              const Properties& tableProperties,
+                                              std::string_view key) {
+  const auto value = lookup(tableProperties, key);
+  return value ? value : lookup(storage.serdeProperties, key);
+}
+
+/// How many separators the values of the type need in delimited text.
+size_t separatorsNeeded(const Type& type) {
+  if (!type.isNested()) return 0;
+  size_t inner = 0;
+  for (const Field& field : type.fields()) inner = std::max(inner, separatorsNeeded(field.type));
+  return inner + (type.is(TypeKind::Map) ? 2 : 1);
+}
+
+void checkNesting(const Storage& storage, const Properties& tableProperties) {
+  constexpr std::string_view kMostLevels = "hive.serialization.extend.additional.nesting.levels";
+  const auto isSet = [&](std::string_view key) {
+    return equalsIgnoreCase(serdeProperty(storage, tableProperties, key).value_or(""), "true");
+  };
+  if (isSet(kMostLevels)) return;
+  const size_t levels = isSet("hive.serialization.extend.nesting.levels") ? 23 : 7;
+  for (const Column& column : storage.columns) {
+    if (separatorsNeeded(column.type) <= levels) continue;
+    throw Error(
+        lateRefusal(
+            column.definedAt,
+            fmt::format("Number of levels of nesting supported for LazySimpleSerde is {}", levels))
+            .withHelp(fmt::format("set the SerDe property {} to true", kMostLevels)));
+  }
 }
 
 void checkRegexTable(const Storage& storage, const Properties& tableProperties, Span span) {
-  if (!hasProperty(storage, tableProperties, "input.regex")) {
-    refuseLate(span, "This table does not have serde property \"input.regex\"");
-  }
+  const auto pattern = serdeProperty(storage, tableProperties, "input.regex");
+  if (!pattern) refuseLate(span, "This table does not have serde property \"input.regex\"");
+  if (pattern->find("${") == std::string_view::npos)
+    JavaRegex{*pattern};  // Throws if it is invalid.
   for (const Column& column : storage.columns) {
     if (!column.type.isNested()) continue;
     refuseLate(column.definedAt, fmt::format("RegexSerDe doesn't allow column {} with type {}",
@@ -196,8 +227,8 @@ void applySkew(const ast::Skew& skew, Storage& storage, const Context& context) 
 
 bool hasAvroSchema(const Storage& storage, const Properties& tableProperties) {
   return serdeKindOf(storage.serde) == SerdeKind::Avro &&
-         (hasProperty(storage, tableProperties, "avro.schema.literal") ||
-          hasProperty(storage, tableProperties, "avro.schema.url"));
+         (serdeProperty(storage, tableProperties, "avro.schema.literal") ||
+          serdeProperty(storage, tableProperties, "avro.schema.url"));
 }
 
 bool adoptSerdeColumns(Storage& storage, const Properties& tableProperties, Span span,
@@ -208,6 +239,7 @@ bool adoptSerdeColumns(Storage& storage, const Properties& tableProperties, Span
       return true;
     case SerdeKind::Regex: checkRegexTable(storage, tableProperties, span); return true;
     case SerdeKind::Avro: return adoptAvroColumns(storage, tableProperties, context);
+    case SerdeKind::LazySimple: checkNesting(storage, tableProperties); [[fallthrough]];
     default: return !storage.columns.empty();
   }
 }

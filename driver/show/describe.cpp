@@ -4,6 +4,7 @@
 #include "common/strings.h"
 #include "driver/show/hive_text.h"
 #include "driver/show/show.h"
+#include "functions/registry.h"
 
 namespace hqlc {
 namespace {
@@ -16,7 +17,7 @@ Listing columnListing(std::string_view text) {
   return listingOfText({"col_name", "data_type", "comment"}, text);
 }
 
-std::string columnsHeader() { return row({"# col_name", "data_type", "comment"}); }
+std::string columnsHeader() { return "# " + row({"col_name", "data_type", "comment"}); }
 
 std::string columnsText(const std::vector<Column>& columns) {
   std::string text;
@@ -86,18 +87,27 @@ std::string userFunctionText(const UserFunction& function, bool extended) {
   return text;
 }
 
+std::string builtInText(std::string_view name, const FunctionDef& function, bool extended) {
+  std::string text = fmt::format("{} - {}\n", function.usage, function.summary);
+  if (!extended) return text;
+  std::vector<std::string_view> synonyms = aliasesOf(function.name);
+  synonyms.push_back(function.name);
+  std::erase(synonyms, name);
+  if (!synonyms.empty())
+    text += "Synonyms: " + join({synonyms.begin(), synonyms.end()}, ", ") + '\n';
+  const FunctionExample& example = function.example;
+  const bool isQuery = equalsIgnoreCase(example.sql.substr(0, 7), "select ");
+  return fmt::format("{}Example:\n  > {}{};\n  {}\nFunction type:BUILTIN\n", text,
+                     isQuery ? "" : "SELECT ", example.sql, example.result);
+}
+
 std::string functionText(const ast::Describe& describe, const RunContext& context) {
   const ast::QualifiedName& name = describe.name;
   if (!name.database) {
     if (const auto temporary = context.catalog().function("", name.name.lower))
       return userFunctionText(*temporary, describe.extended);
     if (const FunctionDef* builtIn = findFunction(name.name.lower)) {
-      const std::string text = fmt::format("{} - {}\n", builtIn->usage, builtIn->summary);
-      if (!describe.extended) return text;
-      const FunctionExample& example = builtIn->example;
-      const bool isQuery = equalsIgnoreCase(example.sql.substr(0, 7), "select ");
-      return fmt::format("{}Example:\n  > {}{};\n  {}\nFunction type:BUILTIN\n", text,
-                         isQuery ? "" : "SELECT ", example.sql, example.result);
+      return builtInText(name.name.lower, *builtIn, describe.extended);
     }
   }
   const auto function = context.catalog().function(

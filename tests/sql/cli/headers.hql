@@ -1,0 +1,10 @@
+CREATE TABLE t (a INT, b STRING);
+INSERT INTO t VALUES (1, NULL);
+SET hive.cli.print.header=true;
+SELECT * FROM t;
+SELECT a AS x, a + 1 FROM t WHERE a > 5;
+SHOW TABLES;
+SET hive.cli.print.header;
+SET hive.cli.print.header=false;
+SET hive.cli.print.escape.crlf=true;
+SELECT 'one\ntwo';

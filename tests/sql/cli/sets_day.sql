@@ -1,0 +1,2 @@
+SET hivevar:day=monday;
+SELECT 'inside';

@@ -1,0 +1,1 @@
+SOURCE ${here}/sources_itself.sql;

@@ -1,0 +1,17 @@
+SET hive.cli.errors.ignore=true;
+CREATE DATABASE Sales COMMENT 'money' WITH DBPROPERTIES ('team'='north');
+CREATE DATABASE IF NOT EXISTS sales;
+CREATE DATABASE sales;
+ALTER DATABASE sales SET OWNER ROLE analysts;
+DESCRIBE DATABASE EXTENDED sales;
+SHOW DATABASES LIKE 's*|x';
+USE seles;
+USE sales;
+CREATE TABLE t (a INT);
+SELECT current_database();
+USE default;
+DROP DATABASE sales;
+DROP DATABASE default;
+DROP DATABASE sales CASCADE;
+DROP DATABASE IF EXISTS sales;
+SHOW DATABASES;

@@ -1,0 +1,11 @@
+SET hive.cli.errors.ignore=true;
+CREATE TEMPORARY MACRO twice(x INT) x * 2;
+SELECT twice(4);
+CREATE TEMPORARY MACRO idle(x INT) 1;
+DROP TEMPORARY MACRO twice;
+SELECT twice(4);
+CREATE FUNCTION clean AS 'com.example.Clean' USING JAR 'hdfs:///udf.jar';
+SHOW FUNCTIONS LIKE '*clean';
+CREATE FUNCTION clean AS 'com.example.Other';
+DROP FUNCTION clean;
+DROP FUNCTION abs;
