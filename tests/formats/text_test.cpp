@@ -242,6 +242,7 @@ TEST_CASE("LOAD refuses text that the table would misread") {
   CHECK(contains(load({columns, kCommas}, "1,\xD6\xD0\n"), "serialization.encoding"));
   CHECK(contains(load({columns, kCommas}, "\x1F\x8B\x08..."), ".gz"));
   CHECK(load({columns, kCommas}, "ORCA,x\n2\n") == "");
+  CHECK(contains(load({columns, {}, serdes::kOpenCsv}, "1;x\n"), "'separatorChar'=';'"));
   CHECK(load({"line:string"}, "a,b\n") == "");
 }
 

@@ -10,21 +10,11 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-CsvOptions optionsOf(const Properties& properties) {
-  const auto character = [&](std::string_view key, char otherwise) {
-    const std::string_view text = lookup(properties, key).value_or("");
-    if (!text.empty() && (text[0] & 0x80) != 0) fail("{} must be an ASCII character", key);
-    return text.empty() ? otherwise : text[0];
-  };
-  return {character("separatorChar", ','), character("quoteChar", '"'),
-          character("escapeChar", '"')};
-}
-
 class CsvDecoder : public RowDecoder {
  public:
   CsvDecoder(const FileLayout& layout, const std::vector<Column>& columns,
              std::vector<uint32_t> wanted)
-      : splitter_(optionsOf(layout.properties)),
+      : splitter_(csvOptionsOf(layout.properties)),
         columns_(columns),
         wanted_(std::move(wanted)),
         isStrict_(isStrictText(layout)) {}
@@ -54,7 +44,7 @@ class CsvEncoder : public RowEncoder {
  public:
   explicit CsvEncoder(const FileLayout& layout)
       : RowEncoder(layout),
-        options_(optionsOf(layout.properties)),
+        options_(csvOptionsOf(layout.properties)),
         // Hive leaves backslashes alone by default, and then drops them when it reads.
         doublesBackslashes_(options_.escape == '"' && isStrictText(layout)) {}
 
@@ -81,6 +71,16 @@ class CsvEncoder : public RowEncoder {
 };
 
 }  // namespace
+
+CsvOptions csvOptionsOf(const Properties& properties) {
+  const auto character = [&](std::string_view key, char otherwise) {
+    const std::string_view text = lookup(properties, key).value_or("");
+    if (!text.empty() && (text[0] & 0x80) != 0) fail("{} must be an ASCII character", key);
+    return text.empty() ? otherwise : text[0];
+  };
+  return {character("separatorChar", ','), character("quoteChar", '"'),
+          character("escapeChar", '"')};
+}
 
 CsvSplitter::CsvSplitter(CsvOptions options) : options_(options) {
   if (options_.escape == '"') options_.escape = '\\';

@@ -12,6 +12,8 @@ struct CsvOptions {
   char escape = '"';
 };
 
+CsvOptions csvOptionsOf(const Properties& properties);
+
 /// Splits lines as opencsv 2.3 does, quirks included.
 class CsvSplitter {
  public:

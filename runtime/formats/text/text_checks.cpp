@@ -60,7 +60,7 @@ void checkUtf8(const FileLayout& layout, const FileInfo& file, const Lines& line
 }
 
 void checkDelimiter(const FileInfo& file, const Lines& lines, std::string_view delimiter,
-                    size_t columns) {
+                    size_t columns, std::string_view clause) {
   const auto linesWith = [&](std::string_view text) -> size_t {
     return std::count_if(lines.begin(), lines.end(),
                          [&](std::string_view line) { return line.find(text) != line.npos; });
@@ -72,9 +72,8 @@ void checkDelimiter(const FileInfo& file, const Lines& lines, std::string_view d
   for (const std::string_view other : {"\1", "\t", ",", "|", ";"}) {
     if (linesWith(other) < lines.size()) continue;
     refuse(file,
-           "no line has the table's delimiter '{}' and every line has '{}'; read it with ROW "
-           "FORMAT DELIMITED FIELDS TERMINATED BY '{}'",
-           spelledInSql(delimiter), spelledInSql(other), spelledInSql(other));
+           "no line has the table's delimiter '{}' and every line has '{}'; read it with {}'{}'",
+           spelledInSql(delimiter), spelledInSql(other), clause, spelledInSql(other));
   }
 }
 
@@ -147,9 +146,14 @@ void checkTextLoadable(const FileLayout& layout, const FileInfo& file) {
   if (lines.empty()) return;
   checkUtf8(layout, file, lines);
   const SerdeKind serde = serdeKindOf(layout.storage.serde);
+  if (serde == SerdeKind::Csv) {
+    checkDelimiter(file, lines, std::string(1, csvOptionsOf(layout.properties).separator),
+                   layout.columns.size(), "the SerDe property 'separatorChar'=");
+  }
   if (serde != SerdeKind::LazySimple && serde != SerdeKind::MultiDelimit) return;
   const LazySimpleOptions options(layout);
-  checkDelimiter(file, lines, options.fieldDelimiter, layout.columns.size());
+  checkDelimiter(file, lines, options.fieldDelimiter, layout.columns.size(),
+                 "ROW FORMAT DELIMITED FIELDS TERMINATED BY ");
   if (serde == SerdeKind::LazySimple && !options.escape && !options.lastColumnTakesRest) {
     checkNotQuoted(file, lines, options.separators[0], layout.columns.size());
   }
