@@ -6,6 +6,7 @@
 #include "common/values/calendar.h"
 #include "common/values/decimal.h"
 #include "common/values/nested.h"
+#include "common/values/time_zone.h"
 
 namespace hqlc {
 namespace {
@@ -50,7 +51,10 @@ int32_t javaHash(const Type& type, const Datum& datum) {
     case Binary: return hashBytes(1, datum.bytes());
     case Timestamp:
     case TimestampLocalTz: {
-      const auto [seconds, nanos] = splitTimestamp(datum.as<Int128>());
+      // Hive 3.1 still hashes a timestamp as Hive 2 did: as an instant in the local zone.
+      const Int128 value = datum.as<Int128>();
+      const auto [seconds, nanos] = splitTimestamp(
+          type.is(Timestamp) ? TimeZone::local().toUtc(value, TimeZone::Overlap::Later) : value);
       return foldLong(seconds << 30 | nanos);
     }
     case IntervalDayTime: {

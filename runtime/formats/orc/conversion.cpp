@@ -75,6 +75,10 @@ Converter toText(const Type& from) {
         }
         return Datum::ofBytes(digits);
       };
+    case Date:
+      return [print = findConverter(from, String)](const Datum& value, Arena& arena) {
+        return print(Datum::of(daysFromHybrid(value.as<int32_t>())), arena);
+      };
     case Timestamp:
       return [print = findConverter(from, String)](const Datum& value, Arena& arena) {
         const Int128 shown = timestampFromHybrid(javaWallClock(value.as<Int128>()));
@@ -103,10 +107,13 @@ Converter toTimestamp(const Type& from) {
     };
   }
   if (!from.isNumeric()) return {};
-  const Type exact = from.is(Float) ? Type(Double) : from;
-  const Type nanoseconds = Type::decimal(Type::kMaxPrecision, 9);
-  return then(then(findConverter(from, exact), findConverter(exact, nanoseconds)),
-              [](const Datum& value, Arena&) { return timestampIfValid(value.as<Int128>()); });
+  return [from, cast = findConverter(from, Timestamp)](const Datum& value, Arena& arena) {
+    // Hive stops at the least long, whose milliseconds then wrap to 0.
+    if (from.is(Double) && std::isfinite(value.as<double>()) && value.as<double>() <= -0x1p63)
+      return Datum::of(Int128{0});
+    const Datum timestamp = cast(value, arena);
+    return timestamp.isNull ? timestamp : timestampIfValid(timestamp.as<Int128>());
+  };
 }
 
 Converter ownConverter(const Type& from, const Type& to, std::string_view column) {

@@ -199,8 +199,12 @@ class NestedReader final : public ColumnReader {
   }
 
   Part planMap(const SchemaNode& node, const Type& wanted) {
-    const SchemaNode& entry = node.children[0];
-    Part part = startPart(Part::Kind::Repeated, node.definitionLevel, entry);
+    const SchemaNode& repeated = node.children[0];
+    // Hive also reads a list of structs as a map, from their first two fields.
+    const bool isList = repeated.children.size() == 1 && repeated.children[0].children.size() > 1 &&
+                        repeated.children[0].repetition != Repetition::Repeated;
+    const SchemaNode& entry = isList ? repeated.children[0] : repeated;
+    Part part = startPart(Part::Kind::Repeated, node.definitionLevel, repeated);
     part.members.push_back(planField(entry.children[0], wanted.key()));
     part.members.push_back(entry.children.size() > 1 ? planField(entry.children[1], wanted.value())
                                                      : Part());
