@@ -82,7 +82,13 @@ Resolved useItem(const Item& item, const ast::Name& name, const Place& place) {
                                  name.text)};
   }
   if (place.inAggregate || place.window != nullptr) return {item.expr};
-  place.binder.expand(name.span, backticked(name.lower));
+  if (place.binder.isExpanding(name.span)) {
+    const Lookup input = place.block.scope.find(name.lower);
+    const bool isInput = item.output.origin != OutputColumn::Origin::Alias &&
+                         input.outcome == Lookup::Outcome::Found && !input.relation->open;
+    place.binder.expand(name.span,
+                        isInput ? qualified(*input.relation, name.lower) : backticked(name.lower));
+  }
   return {place.binder.columns.reference(item.id, name.span)};
 }
 
@@ -128,6 +134,9 @@ Resolved findLocally(const ast::ColumnRef& ref, Span span, const Place& place) {
 }
 
 Resolved findInOuter(const ast::ColumnRef& ref, Span span, const Place& outer) {
+  // In a view's text, Hive leaves a reference to the groups of an outer query as it was written.
+  const Override<TextEdits*> expansion(outer.binder.expansion,
+                                       outer.isAfterGrouping() ? nullptr : outer.binder.expansion);
   Resolved resolved = findInScope(outer.binder, ref, outer.block.scope, span);
   if (!resolved || resolved.expr->kind != ExprKind::Column) return resolved;
   outer.subquery->correlated = true;
@@ -237,9 +246,15 @@ void keepMatching(Binder& binder, StarColumns& star, const ast::Name& pattern) {
   std::vector<ScopeColumn> kept;
   for (ScopeColumn& column : star.columns) {
     const ExprPtr name = makeLiteral(Value::ofString(column.name));
+    const size_t reported = binder.context.diagnostics.size();
     const auto matches =
         evaluate(binder, callBuiltIn(binder, "rlike", {name, regex}, pattern.span));
     if (!matches) {
+      if (binder.context.diagnostics.size() > reported) {
+        binder.context.diagnostics.resize(reported);
+        binder.error(kUnknownQualifiedColumn, pattern.span,
+                     "'{}' is not a valid regular expression", pattern.text);
+      }
       star.open = true;
       break;
     }

@@ -89,7 +89,10 @@ ExprPtr bindField(Binder& binder, ExprPtr base, const ast::Name& field, Span spa
 ExprPtr explicitCast(Binder& binder, ExprPtr operand, const Type& type, Span span) {
   if (isOpaque(type)) return makeOpaque(span, {operand});
   // Only lint cares that a cast which changes nothing was written.
-  if (operand->type == type && !binder.context.tolerant) return operand;
+  if (operand->type == type && !binder.context.tolerant) {
+    if (operand->kind == ExprKind::Column) binder.expandAsPart(span, operand->span);
+    return operand;
+  }
   if (!isOpaque(operand->type) && !isCastable(operand->type, type)) {
     return binder.invalid(kWrongArguments, span, "{} cannot be cast to {}", operand->type, type);
   }

@@ -112,11 +112,6 @@ ColumnId addCall(AggregateCall call, const Place& place) {
   for (auto [each, end] = grouping.callsByHash.equal_range(hash); each != end; ++each) {
     if (sameCall(calls[each->second], call)) return calls[each->second].id;
   }
-  if (place.clause == Clause::OrderBy && !place.binder.isHive4() &&
-      !isOpaque(call.function->result)) {
-    place.binder.error(kMisplacedAggregate, call.span,
-                       "a sort key can use only the aggregates that the query selects");
-  }
   call.id =
       place.binder.columns.add(std::string(call.function->definition->name), call.function->result);
   grouping.callsByHash.emplace(hash, calls.size());

@@ -44,6 +44,7 @@ std::vector<UsingColumn> bindUsing(Binder& binder, const ast::JoinStep& step, co
                                    const Scope& right, Join& join) {
   std::vector<UsingColumn> columns;
   for (const ast::Name& name : step.usingColumns) {
+    binder.expand(name.span, backticked(name.text));
     const auto fromLeft = findUsing(binder, left, name, "left");
     const auto fromRight = findUsing(binder, right, name, "right");
     const auto reference = [&](const std::optional<ScopeColumn>& column) {

@@ -72,7 +72,7 @@ constexpr Mistake kInsertIntoExternal{10071, "unsupported-table-operation"};
 constexpr Mistake kInsertIntoView{10090, "unsupported-table-operation"};
 
 constexpr Mistake kUpdateOfPartitionKey{10292};
-constexpr Mistake kUpdateOfUnknownColumn{10296, "unresolved-column"};
+constexpr Mistake kUpdateOfUnknownColumn{10407, "unresolved-column"};
 constexpr Mistake kUpdateOfBucketColumn{10302};
 constexpr Mistake kNoTransactionManager{10294, "unsupported-table-operation"};
 constexpr Mistake kNotTransactional{10297, "unsupported-table-operation"};

@@ -31,6 +31,13 @@ void Binder::expand(Span span, std::string replacement) {
   if (isExpanding(span)) expansion->edits[span.begin] = {span, std::move(replacement)};
 }
 
+void Binder::expandAsPart(Span whole, Span part) {
+  if (!isExpanding(part)) return;
+  const auto found = expansion->edits.find(part.begin);
+  if (found != expansion->edits.end() && found->second.span == part)
+    expand(whole, found->second.replacement);
+}
+
 void suggestNearest(Diagnostic& error, const ast::Name& name,
                     const std::vector<std::string>& candidates) {
   const std::optional<std::string> nearest = closestMatch(name.lower, candidates);

@@ -81,6 +81,8 @@ class Binder {
   /// Whether text at this place goes into a view's expanded text.
   bool isExpanding(Span span) const { return expansion && span.file == expansion->file; }
   void expand(Span span, std::string replacement);
+  /// Replaces all of `whole` by what replaces a part of it, if anything does.
+  void expandAsPart(Span whole, Span part);
 
   const BindContext& context;
   ColumnTable& columns;

@@ -16,7 +16,8 @@ std::string_view obstacleAt(const Place& place) {
     case Clause::Having:
     case Clause::Qualify: return "";
     case Clause::Select:
-      return place.block.select != nullptr && place.block.select->distinct && !place.binder.isHive4()
+      return place.block.select != nullptr && place.block.select->distinct &&
+                     !place.binder.isHive4()
                  ? "in SELECT DISTINCT"
                  : "";
     case Clause::On: return "in a join condition";
@@ -60,6 +61,11 @@ ExprPtr inSubquery(Binder& binder, const ExprPtr& operand, Subquery subquery, Sp
                           output->type);
   }
   if (const ExprPtr converted = convert(output, *type); converted != output) {
+    // Hive looks for NULLs before it converts, so text that is no number merely matches nothing.
+    if (output->type.isText() && !type->isText()) {
+      subquery.plan =
+          makeFilter(subquery.plan, makeOr({makeIsNull(output), makeNot(makeIsNull(converted))}));
+    }
     subquery.outputs = project(binder, subquery.plan, {converted});
   }
   return subqueryExpr(ExprKind::InSubquery, TypeKind::Boolean, {convert(operand, *type)},

@@ -131,12 +131,13 @@ BoundDdl bindAction(const action::UnsetProperties& unset, const Alteration& alte
   const bool mustExist = !unset.ifExists && !alter.context.tolerant;
   return editStorage(alter, [&](Storage&, Properties& properties) {
     for (const ast::Property& each : unset.properties) {
-      if (properties.erase(each.key.value) > 0 || !mustExist) continue;
+      if (properties.contains(each.key.value) || !mustExist) continue;
       throw Error(refusal(10215, each.key.span,
                           fmt::format("The following property {} does not exist in {}",
                                       each.key.value, alter.table->name))
                       .withHelp("write UNSET TBLPROPERTIES IF EXISTS"));
     }
+    for (const ast::Property& each : unset.properties) properties.erase(each.key.value);
   });
 }
 

@@ -8,6 +8,15 @@
 #include "common/values/text.h"
 
 namespace hqlc::ddl {
+namespace {
+
+bool isReservedColumn(std::string_view name) {
+  return name == "input__file__name" || name == "block__offset__inside__file" ||
+         name == "row__offset__inside__block" || name == "raw__data__size" ||
+         name == "grouping__id" || name == "row__id";
+}
+
+}  // namespace
 
 Diagnostic refusal(int code, Span span, std::string message, std::string rule) {
   return {.code = code, .rule = std::move(rule), .span = span, .message = std::move(message)};
@@ -89,6 +98,9 @@ Table newTable(const ast::QualifiedName& name, const Context& context) {
 }
 
 Column columnOf(const ast::ColumnDef& definition) {
+  // Hive checks only the names that are declared, not those that a query gives.
+  if (isReservedColumn(definition.name.lower))
+    refuse(10328, definition.name.span, "Invalid column name " + definition.name.lower);
   Column column{.name = definition.name.lower, .type = definition.type};
   if (definition.comment) column.comment = definition.comment.value;
   column.definedAt = definition.name.span;

@@ -14,16 +14,7 @@
 namespace hqlc::ddl {
 namespace {
 
-bool isVirtualColumn(std::string_view name) {
-  return name == "input__file__name" || name == "block__offset__inside__file" ||
-         name == "row__offset__inside__block" || name == "raw__data__size" ||
-         name == "grouping__id" || name == "row__id";
-}
-
 void checkColumn(const Column& column) {
-  if (isVirtualColumn(column.name)) {
-    refuse(10328, column.definedAt, "Invalid column name " + column.name);
-  }
   if (column.type.isInterval()) {
     refuseLate(column.definedAt,
                fmt::format("Column {} cannot have the type {}", column.name, column.type));

@@ -5,7 +5,7 @@
 // What holds of every table, whether CREATE or ALTER made it so.
 namespace hqlc::ddl {
 
-/// Refuses a name used twice or reserved, and a type that no column may have.
+/// Refuses a name used twice, and a type that no column may have.
 void checkColumns(const std::vector<Column>& columns, const std::vector<Column>& partitionKeys);
 void applyBucketing(const ast::Bucketing& bucketing, Storage& storage);
 void applySkew(const ast::Skew& skew, Storage& storage, const Context& context);

@@ -60,6 +60,24 @@ void splitPartitionKeys(const ast::Clause<ast::Name>& keys, Table& view) {
   columns.resize(columns.size() - keys.size());
 }
 
+/// Hive's lexer drops the backticks around names, so its copy of the original text has none.
+std::string withoutBackticks(std::string_view text) {
+  std::string result;
+  char quote = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c != '`' || (quote != 0 && quote != '`')) result += c;
+    if (c == '\\' && quote != 0 && quote != '`' && i + 1 < text.size()) {
+      result += text[++i];
+    } else if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '`' || c == '\'' || c == '"')) {
+      quote = c;
+    }
+  }
+  return result;
+}
+
 BoundQuery define(Table& view, const ast::StoredQuery& definition,
                   const ast::Clause<ast::ColumnDef>& names, const Context& context) {
   BoundQuery query = bindDefiningQuery(*definition.query, context);
@@ -79,6 +97,7 @@ BoundQuery define(Table& view, const ast::StoredQuery& definition,
   for (const ast::ColumnDef& column : names) columnNames.push_back(column.name.lower);
   view.viewExpandedText =
       expandViewText(definition.text, view.qualifiedName(), columnNames, context);
+  view.viewOriginalText = withoutBackticks(definition.text);
   return query;
 }
 

@@ -1,6 +1,7 @@
 #include "codegen/tables/table_files.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "codegen/pipeline/stage.h"
 #include "common/values/text.h"
@@ -127,8 +128,10 @@ std::vector<ScanFile> TableFiles::open(const Scan& scan, const PartitionTest& te
   for (Part* part : prune(scan, table)) {
     if (test && !test(part->values)) continue;
     list(*scan.table, table, *part);
-    for (size_t index = scan.fileRemainder; index < part->files->size();
-         index += scan.fileModulus) {
+    // Files stand for buckets only if there is one for each; the sample's filter does the rest.
+    const bool isFilePerBucket = std::cmp_equal(part->files->size(), part->storage.bucketCount);
+    for (size_t index = 0; index < part->files->size(); ++index) {
+      if (isFilePerBucket && index % scan.fileModulus != scan.fileRemainder) continue;
       if ((*part->files)[index].size == 0) continue;
       chosen.emplace_back(part, index);
       if (!part->opened[index]) unopened.emplace_back(part, index);

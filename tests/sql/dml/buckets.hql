@@ -3,3 +3,6 @@ TBLPROPERTIES ('bucketing_version' = '1');
 INSERT INTO t VALUES (1), (2), (3), (4), (6);
 SELECT n FROM t TABLESAMPLE (BUCKET 2 OUT OF 2);
 SELECT n FROM t TABLESAMPLE (BUCKET 3 OUT OF 4 ON n);
+-- A second insert leaves more files than buckets.
+INSERT INTO t VALUES (5), (8);
+SELECT sum(n) FROM t TABLESAMPLE (BUCKET 2 OUT OF 2);

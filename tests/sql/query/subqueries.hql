@@ -8,3 +8,5 @@ SELECT g FROM t WHERE (SELECT min(n) FROM t) BETWEEN g AND 5;
 SELECT g FROM t a WHERE EXISTS (SELECT count(*) FROM t b WHERE b.g = a.g);
 SELECT g FROM t WHERE g IN (SELECT g, n FROM t);
 SELECT g FROM t a WHERE g IN (SELECT a.g FROM t b);
+-- Text that is no number matches nothing, and is not a NULL that would empty the result.
+SELECT count(*) FROM t WHERE g NOT IN (SELECT explode(array('x', '1')));
