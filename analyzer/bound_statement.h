@@ -27,7 +27,7 @@ struct BoundDdl {
 
 struct BoundLoad {
   TablePtr table;
-  /// Empty without a PARTITION clause.
+  /// Of the leading keys. The last fields of each row give the rest.
   std::vector<std::string> partitionValues;
   /// As it was written.
   std::string path;

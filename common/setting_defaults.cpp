@@ -32,6 +32,7 @@ const Properties& settingDefaults() {
       {"hive.strict.checks.type.safety", "true"},
       {"hive.msck.path.validation", "throw"},
       {"hive.stats.autogather", "true"},
+      {"hive.stats.column.autogather", "true"},
       {"hive.strict.checks.bucketing", "true"},
       {"hive.support.quoted.identifiers", "column"},
       {"hive.support.special.characters.tablename", "true"},

@@ -105,17 +105,28 @@ void checkNewTable(const ast::CreateTable& create, const Table& table, const Run
   }
 }
 
+void runDdl(BoundStatement& statement, const BoundDdl& ddl, Transaction& transaction,
+            const RunContext& context) {
+  const auto* create = statement.syntax->as<ast::CreateTable>();
+  if (create && !ddl.changes.empty()) checkNewTable(*create, *ddl.table, context);
+  const auto* drop = statement.syntax->as<ast::DropDatabase>();
+  for (const CatalogChange& change : ddl.changes) {
+    // Only now that its temporary tables are gone do the tables show that they hid.
+    if (drop && !drop->cascade && std::holds_alternative<DropDatabase>(change) &&
+        !context.catalog().tableNames(drop->name.lower).empty()) {
+      fail("Database {} is not empty. One or more tables exist.", drop->name.lower);
+    }
+    transaction.apply(change);
+  }
+  if (ddl.write) writeRows(statement, *ddl.write, transaction, context);
+}
+
 void runChange(BoundStatement& statement, Transaction& transaction, const RunContext& context) {
   const ast::Statement& syntax = *statement.syntax;
   std::visit(
       Overloaded{
           [&](const BoundWrite& write) { writeRows(statement, write, transaction, context); },
-          [&](const BoundDdl& ddl) {
-            const auto* create = syntax.as<ast::CreateTable>();
-            if (create && !ddl.changes.empty()) checkNewTable(*create, *ddl.table, context);
-            for (const CatalogChange& change : ddl.changes) transaction.apply(change);
-            if (ddl.write) writeRows(statement, *ddl.write, transaction, context);
-          },
+          [&](const BoundDdl& ddl) { runDdl(statement, ddl, transaction, context); },
           [&](const BoundLoad& load) {
             loadData(transaction, load, *syntax.as<ast::Load>(),
                      [&](const std::string& sql) { runImpliedInsert(sql, transaction, context); });

@@ -24,10 +24,9 @@ bool isOneOf(const ast::AlterTable& alter) {
 }
 
 void stamp(Properties& properties, const Session& session) {
-  const std::string seconds = std::to_string(static_cast<int64_t>(session.now / 1'000'000'000));
   properties["last_modified_by"] = session.user;
-  properties["last_modified_time"] = seconds;
-  properties["transient_lastDdlTime"] = seconds;
+  properties["last_modified_time"] =
+      std::to_string(static_cast<int64_t>(session.now / 1'000'000'000));
 }
 
 void checkKind(const ast::AlterTable& alter, const Table& table) {

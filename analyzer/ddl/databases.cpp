@@ -61,9 +61,10 @@ BoundDdl bind(const ast::DropDatabase& drop, const Context& context) {
   if (name == "default") refuseLate(drop.name.span, "Can not drop default database");
 
   BoundDdl result;
-  for (const std::string& table : context.catalog.tableNames(name)) {
-    if (!drop.cascade) refuseNotEmpty(drop.name, "tables");
-    result.changes.emplace_back(DropTable{context.catalog.table(name, table)});
+  for (const std::string& tableName : context.catalog.tableNames(name)) {
+    TablePtr table = context.catalog.table(name, tableName);
+    if (!drop.cascade && !table->temporary) refuseNotEmpty(drop.name, "tables");
+    result.changes.emplace_back(DropTable{std::move(table)});
   }
   for (const UserFunction& function : context.catalog.functions()) {
     if (function.database != name) continue;

@@ -31,7 +31,6 @@ BoundShow bind(const ast::Show& show, const Context& context);
 BoundShow bind(const ast::Describe& describe, const Context& context);
 
 /// The columns that `DESCRIBE table column.field` lists: a struct's fields, or the one value.
-std::vector<Field> describedFields(const std::vector<Column>& columns,
-                                   const std::vector<ast::Name>& path);
+std::vector<Field> describedFields(const Table& table, const std::vector<ast::Name>& path);
 
 }  // namespace hqlc::ddl

@@ -38,8 +38,9 @@ TablePtr tableIn(const ast::Name& database, ast::QualifiedName table, const Cont
 
 }  // namespace
 
-std::vector<Field> describedFields(const std::vector<Column>& columns,
-                                   const std::vector<ast::Name>& path) {
+std::vector<Field> describedFields(const Table& table, const std::vector<ast::Name>& path) {
+  std::vector<Column> columns = table.columns();
+  columns.insert(columns.end(), table.partitionKeys.begin(), table.partitionKeys.end());
   Type type = columns[requireColumn(columns, path[0])].type;
   for (size_t i = 1; i < path.size(); ++i) {
     const std::optional<Type> member = memberType(type, path[i].lower);
@@ -85,12 +86,7 @@ BoundShow bind(const ast::Describe& describe, const Context& context) {
   if (name.database) requireDatabase(name.database.lower, name.database.span, context);
   BoundShow bound{.table = requireKnownTable(name, context)};
   bindWholePartition(describe.partition, bound, context);
-  if (!describe.column.empty()) {
-    std::vector<Column> columns = bound.table->columns();
-    columns.insert(columns.end(), bound.table->partitionKeys.begin(),
-                   bound.table->partitionKeys.end());
-    describedFields(columns, describe.column);
-  }
+  if (!describe.column.empty()) describedFields(*bound.table, describe.column);
   return bound;
 }
 

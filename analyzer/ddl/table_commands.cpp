@@ -108,11 +108,13 @@ BoundLoad bind(const ast::Load& load, const Context& context) {
     refuse(10195, span, "A stored-as-directories table cannot be used as target for LOAD",
            kUnsupportedRule);
   }
-  if (auto values = wholeValues(bindPartialSpec(load.partition, *table, context))) {
-    bound.partitionValues = std::move(*values);
-    return bound;
-  }
-  if (load.partition) {
+  const PartialSpec spec = bindPartialSpec(load.partition, *table, context);
+  for (size_t i = 0; i < spec.size() && spec[i]; ++i)
+    bound.partitionValues.push_back(spec[i].value_or(""));
+  if (bound.partitionValues.size() == spec.size()) return bound;
+  const auto hasValue = [](const auto& value) { return value.has_value(); };
+  if (load.partition && (load.partition.size() < spec.size() ||
+                         !std::is_partitioned(spec.begin(), spec.end(), hasValue))) {
     throw Error(refusal(10006, load.partition.span,
                         "Partition not found " + describeSpec(load.partition), "partition-spec")
                     .withHelp("give a value for every partition key"));

@@ -2,6 +2,7 @@
 
 #include "analyzer/ddl/ddl.h"
 #include "common/strings.h"
+#include "common/values/time_zone.h"
 #include "driver/show/hive_text.h"
 #include "driver/show/show.h"
 #include "functions/registry.h"
@@ -12,6 +13,12 @@ namespace {
 using namespace hive_text;
 
 constexpr std::string_view kSerdeComment = "from deserializer";
+constexpr std::string_view kAccuracyKey = "COLUMN_STATS_ACCURATE";
+
+std::string typeName(const Type& type) {
+  if (!type.is(TypeKind::TimestampLocalTz)) return type.toString();
+  return fmt::format("{}('{}')", type, TimeZone::session().name());
+}
 
 Listing columnListing(std::string_view text) {
   return listingOfText({"col_name", "data_type", "comment"}, text);
@@ -22,7 +29,7 @@ std::string columnsHeader() { return "# " + row({"col_name", "data_type", "comme
 std::string columnsText(const std::vector<Column>& columns) {
   std::string text;
   for (const Column& column : columns)
-    text += row({column.name, column.type.toString(), column.comment.value_or("")});
+    text += row({column.name, typeName(column.type), column.comment.value_or("")});
   return text;
 }
 
@@ -46,26 +53,39 @@ Listing describeTable(const ast::Describe& describe, const BoundShow& bound,
   return columnListing(text);
 }
 
+/// For a partition, Hive lists statistics only if it has some, as it does after most inserts.
+bool listsStatistics(const BoundShow& bound, const Properties& statistics,
+                     const Settings& settings) {
+  return !bound.partition || !statistics.empty() ||
+         (settings.flag("hive.stats.column.autogather") &&
+          bound.partition->properties.contains(kAccuracyKey));
+}
+
+std::string formattedColumnText(const Field& field, const BoundShow& bound,
+                                const RunContext& context) {
+  const Properties statistics = context.warehouse.columnStatistics(
+      *bound.table, bound.partition ? bound.partition->values : std::vector<std::string>(),
+      toLower(field.name));
+  if (!listsStatistics(bound, statistics, context.settings())) {
+    return columnsHeader() + row({field.name, typeName(field.type), kSerdeComment});
+  }
+  std::string text = row({"col_name", field.name}) + row({"data_type", typeName(field.type)});
+  for (const std::string_view key : {"min", "max", "num_nulls", "distinct_count", "avg_col_len",
+                                     "max_col_len", "num_trues", "num_falses", "bitVector"}) {
+    text += row({key, lookup(statistics, key).value_or("")});
+  }
+  return text + row({"comment", kSerdeComment});
+}
+
 Listing describeColumn(const ast::Describe& describe, const BoundShow& bound,
                        const RunContext& context) {
-  std::vector<Column> columns = bound.table->columns();
-  columns.insert(columns.end(), bound.table->partitionKeys.begin(),
-                 bound.table->partitionKeys.end());
   std::string text;
-  for (const Field& field : ddl::describedFields(columns, describe.column)) {
-    const std::string name = toLower(field.name);
-    if (!describe.formatted) {
-      text += row({name, field.type.toString(), kSerdeComment});
-      continue;
-    }
-    const Properties statistics = context.warehouse.columnStatistics(
-        *bound.table, bound.partition ? bound.partition->values : std::vector<std::string>(), name);
-    text += row({"col_name", name}) + row({"data_type", field.type.toString()});
-    for (const std::string_view key : {"min", "max", "num_nulls", "distinct_count", "avg_col_len",
-                                       "max_col_len", "num_trues", "num_falses", "bitVector"}) {
-      text += row({key, lookup(statistics, key).value_or("")});
-    }
-    text += row({"comment", kSerdeComment});
+  for (const Field& field : ddl::describedFields(*bound.table, describe.column)) {
+    text += describe.formatted ? formattedColumnText(field, bound, context)
+                               : row({field.name, typeName(field.type), kSerdeComment});
+  }
+  if (const auto accuracy = lookup(bound.table->properties, kAccuracyKey)) {
+    text += row({kAccuracyKey, javaEscaped(*accuracy, false)});
   }
   return columnListing(text);
 }

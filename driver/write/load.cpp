@@ -50,7 +50,7 @@ bool mustBeInserted(const BoundLoad& load, const std::vector<std::string>& sourc
                     const Settings& settings) {
   const Table& table = *load.table;
   const auto isFolder = [](const std::string& source) { return statusOf(source).isFolder(); };
-  if (table.isPartitioned() && load.partitionValues.empty()) return true;
+  if (load.partitionValues.size() < table.partitionKeys.size()) return true;
   if (std::any_of(sources.begin(), sources.end(), isFolder)) return true;
   if (table.storage.bucketColumns.empty()) return false;
   const std::string_view mode = settings.text("hive.mapred.mode");
@@ -77,7 +77,7 @@ std::string partitionClause(const BoundLoad& load) {
   std::vector<std::string> items;
   for (const Column& key : load.table->partitionKeys) {
     std::string item = quoteIfNeeded(key.name);
-    if (!load.partitionValues.empty()) {
+    if (items.size() < load.partitionValues.size()) {
       item += "='";
       for (const char c : load.partitionValues[items.size()]) {
         item += c == '\'' || c == '\\' ? std::string{'\\', c} : std::string{c};
@@ -89,7 +89,7 @@ std::string partitionClause(const BoundLoad& load) {
   return items.empty() ? "" : " PARTITION (" + join(items, ", ") + ")";
 }
 
-/// A temporary table over the sources. With no PARTITION clause, their rows end with the keys.
+/// A temporary table over the sources. Their rows end with the keys that have no value.
 Table sourceTable(const BoundLoad& load, const ast::Load& syntax, std::string location) {
   const Table& table = *load.table;
   const Storage& own = table.storage;
@@ -106,10 +106,9 @@ Table sourceTable(const BoundLoad& load, const ast::Load& syntax, std::string lo
                   .serdeProperties = own.serdeProperties},
       .properties = table.properties};
   source.properties.erase("transactional");
-  if (load.partitionValues.empty()) {
-    source.storage.columns.insert(source.storage.columns.end(), table.partitionKeys.begin(),
-                                  table.partitionKeys.end());
-  }
+  source.storage.columns.insert(source.storage.columns.end(),
+                                table.partitionKeys.begin() + std::ssize(load.partitionValues),
+                                table.partitionKeys.end());
   return source;
 }
 

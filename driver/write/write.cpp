@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
 #include "driver/write/table_part.h"
 #include "runtime/warehouse/file_changes.h"
@@ -63,6 +64,17 @@ std::vector<WrittenFolder> stageRows(Transaction& transaction, WriteOptions opti
   return writer->takeFolders();
 }
 
+/// INSERT INTO may fill an immutable table, or one of its partitions, only once.
+void checkMutable(Transaction& transaction, const TablePtr& table, const TableTarget& target) {
+  if (target.mode != TableTarget::Mode::Append || !isPropertyTrue(table->properties, "immutable"))
+    return;
+  const Storage storage = target.dynamicKeyCount() > 0
+                              ? table->storage
+                              : TablePart(transaction, table, target.staticValues).storage();
+  if (transaction.warehouse().tables().files(*table, storage).empty()) return;
+  reject(10256, "Inserting into a non-empty immutable table is not allowed {}", table->name);
+}
+
 std::vector<WrittenFolder> stageTable(Transaction& transaction, const TableTarget& target,
                                       const std::function<void(BatchSink&)>& produce) {
   const TablePtr table = transaction.current(*target.table);
@@ -71,6 +83,7 @@ std::vector<WrittenFolder> stageTable(Transaction& transaction, const TableTarge
     return {};
   }
   TableAccess& tables = transaction.warehouse().tables();
+  checkMutable(transaction, table, target);
   const Destination usual = makeDestination("", tables.layout(*table, table->storage));
   const Replaced replaced(target);
   int64_t partitionCount = 0;
@@ -133,8 +146,10 @@ std::vector<WrittenFolder> stageDirectory(Transaction& transaction, const Direct
     return makeDestination(folder, transaction.warehouse().tables().layout(shape, shape.storage));
   };
   // Scripts go on to read FOLDER/*, which must match something.
-  return stageRows(transaction, {.columns = shape.columns(), .writesEmptyFile = true, .destinationOf = destinationOf},
-                   produce);
+  return stageRows(
+      transaction,
+      {.columns = shape.columns(), .writesEmptyFile = true, .destinationOf = destinationOf},
+      produce);
 }
 
 void publishDirectory(Transaction& transaction, const DirectoryTarget& target,

@@ -25,15 +25,22 @@ constexpr std::pair<std::string_view, TypeKind> kPrimitiveTypes[] = {
 
 /// What other databases and languages call Hive's types.
 constexpr std::pair<std::string_view, std::string_view> kForeignTypes[] = {
-    {"text", "string"},  {"varchar2", "varchar"}, {"nvarchar", "varchar"},   {"long", "bigint"},
-    {"bool", "boolean"}, {"number", "decimal"},   {"datetime", "timestamp"}, {"time", "timestamp"},
-    {"real", "float"},   {"short", "smallint"},   {"byte", "tinyint"},       {"blob", "binary"}};
+    {"text", "string"},    {"varchar2", "varchar"}, {"nvarchar", "varchar"}, {"long", "bigint"},
+    {"bool", "boolean"},   {"number", "decimal"},   {"time", "timestamp"},   {"real", "float"},
+    {"short", "smallint"}, {"byte", "tinyint"},     {"blob", "binary"}};
 
 TypeKind primitiveKind(std::string_view word, Span span) {
   for (const auto& [name, kind] : kPrimitiveTypes) {
     if (equalsIgnoreCase(word, name)) return kind;
   }
   const std::string lower = toLower(word.substr(0, 80));
+  if (lower == "datetime") {  // Hive's parser knows this one, and its analysis refuses it.
+    throw Error(
+        {.code = 10099,
+         .rule = "invalid-query",
+         .span = span,
+         .message = "DATETIME type isn't supported yet. Please use DATE or TIMESTAMP instead"});
+  }
   std::vector<std::string> known;
   for (const auto& entry : kPrimitiveTypes) known.emplace_back(entry.first);
   std::optional<std::string> meant = closestMatch(lower, known);

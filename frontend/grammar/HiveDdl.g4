@@ -50,7 +50,7 @@ columnConstraint
 tableConstraint
     : (CONSTRAINT name=identifier)?
       ( (kind=PRIMARY KEY | kind=UNIQUE) columns=identifiers
-      | kind=CHECK '(' check=expression ')'
+      | kind=CHECK check=expression
       | kind=FOREIGN KEY columns=identifiers REFERENCES table=qualifiedName referenced=identifiers
       )
       state=constraintState

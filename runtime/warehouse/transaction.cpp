@@ -59,14 +59,17 @@ struct Transaction::State {
   void operator()(const PutTable& change) {
     Table table = change.table;
     const Table* previous = change.previous.get();
-    const bool takesName = previous == nullptr || previous->qualifiedName() != table.qualifiedName();
+    const bool takesName =
+        previous == nullptr || previous->qualifiedName() != table.qualifiedName();
     if (takesName && !table.temporary && metastore().table(table.database, table.name)) {
       fail("Table {} already exists", table.qualifiedName());
     }
     const bool folderMoved = placeTable(table, previous);
     if (table.owner.empty()) table.owner = warehouse.session.user;
     if (table.createTime == 0) table.createTime = std::time(nullptr);
-    touch(table.properties, previous != nullptr ? &previous->properties : nullptr);
+    if (!table.temporary) {
+      touch(table.properties, previous != nullptr ? &previous->properties : nullptr);
+    }
     if (previous == nullptr && !table.storage.location.empty()) {
       files.makeFolders(folderOf(table.storage.location));
       if (!table.isPartitioned()) gatherStatistics(table, table.storage, table.properties);

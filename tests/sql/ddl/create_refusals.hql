@@ -24,3 +24,4 @@ CREATE TABLE u LOCATION '${root}/used' AS SELECT 2;
 CREATE TABLE u (a MAP<INT, MAP<INT, MAP<INT, MAP<INT, INT>>>>);
 CREATE TABLE u (a STRING) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.RegexSerDe'
 WITH SERDEPROPERTIES ('input.regex'='(unclosed');
+CREATE TABLE u (d DATETIME);
