@@ -38,3 +38,5 @@ endif()
 add_test(NAME sql COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sql/run.py --hqlc $<TARGET_FILE:hqlc>)
 add_test(NAME cli COMMAND python3 -B -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT HQLC=$<TARGET_FILE:hqlc>)
+add_test(NAME differential
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py --hqlc $<TARGET_FILE:hqlc> --queries 100)

@@ -22,7 +22,9 @@ std::string withoutEstimates(const std::string& plans) {
 
 }  // namespace
 
-Planner::Planner() : constants_(makeConstantEvaluator()) {}
+Planner::Planner() : constants_(makeConstantEvaluator()) {
+  plansOf(readTestFile("analyzer/tables.hql"));
+}
 
 std::string Planner::plansOf(const std::string& script, bool withEstimates) {
   ScriptReader reader(*files_.emplace_back(std::make_unique<SourceFile>("test.hql", script)), {});

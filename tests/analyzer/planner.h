@@ -11,6 +11,7 @@ namespace hqlc {
 /// as properties: 'rows' = 'N', and for a column 'NAME' = 'DISTINCT' or 'DISTINCT,MIN,MAX'.
 class Planner : private Estimator {
  public:
+  /// Starts with the tables in tables.hql.
   Planner();
 
   /// The optimised plans of the script's queries and inserts, or its first error.

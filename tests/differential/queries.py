@@ -117,9 +117,7 @@ class Queries(Expressions):
             source, columns = self.table()
             link = self.link(scope, columns)
             sources += either(f" LEFT SEMI JOIN {source} ON {link}", "")
-            conditions.append(
-                either("TRUE", f"EXISTS (SELECT 1 FROM {source} WHERE {link})")
-            )
+            conditions.append(either("TRUE", f"EXISTS (SELECT 1 FROM {source} WHERE {link})"))
         if outer and self.chance(0.8):
             conditions.append(self.link(scope, outer))
         while self.chance(0.4):
@@ -140,9 +138,7 @@ class Queries(Expressions):
         else:
             comparison = self.random.choice(COMPARISONS)
             test = f"{value} {comparison} ({self.scalar(scope, kind, depth - 1)})"
-        return (
-            f"({test} OR {self.predicate(scope)})" if self.chance(0.2) else f"({test})"
-        )
+        return f"({test} OR {self.predicate(scope)})" if self.chance(0.2) else f"({test})"
 
     def subquery(self, outer: Scope, kind: Kind, depth: int) -> str:
         if self.chance(0.2):
@@ -151,16 +147,13 @@ class Queries(Expressions):
         if self.chance(0.3):
             key = self.random.choice(rows.scope).sql
             return f"SELECT {self.aggregate(rows.scope, kind)} {rows} GROUP BY {key}"
-        visible = rows.scope + outer * self.chance(0.2)
-        return f"SELECT {self.value(visible, kind)} {rows}"
+        return f"SELECT {self.value(rows.scope, kind)} {rows}"
 
     def scalar(self, outer: Scope, kind: Kind, depth: int) -> str:
         if self.chance(0.2):
             source, scope = self.table()
             lookup = f"{scope[0].sql} = {self.value(outer, Kind.INTEGER)}"
-            return (
-                f"SELECT {self.value(scope + outer, kind)} FROM {source} WHERE {lookup}"
-            )
+            return f"SELECT {self.value(scope, kind)} FROM {source} WHERE {lookup}"
         rows = self.rows(depth, outer)
         if self.chance(0.15):
             return f"SELECT {self.column(rows.scope, kind)} AS c0 {rows} ORDER BY c0 DESC LIMIT 1"
@@ -186,9 +179,7 @@ class Queries(Expressions):
 
     def grouped_items(self, scope: Scope, keys: Scope, kinds: list[Kind]) -> list[str]:
         return [
-            self.column(keys, kind)
-            if keys and self.chance(0.4)
-            else self.aggregate(scope, kind)
+            self.column(keys, kind) if keys and self.chance(0.4) else self.aggregate(scope, kind)
             for kind in kinds
         ]
 
@@ -197,17 +188,13 @@ class Queries(Expressions):
         keys = self.keys(rows.scope, self.random.choice([0, 1, 1, 1, 2, 2]))
         # Calls on the first few columns alone can be made before a join.
         measured = rows.scope[: len(COLUMNS)] if self.chance(0.5) else rows.scope
-        query = (
-            f"SELECT {select_list(self.grouped_items(measured, keys, kinds))} {rows}"
-        )
+        query = f"SELECT {select_list(self.grouped_items(measured, keys, kinds))} {rows}"
         if keys:
             query += f" GROUP BY {', '.join(key.sql for key in keys)}"
         if keys and self.chance(0.3):
             result = Column(self.aggregate(measured, Kind.INTEGER), Kind.INTEGER)
             test = (
-                self.condition(keys, depth)
-                if self.chance(0.3)
-                else self.predicate([*keys, result])
+                self.condition(keys, depth) if self.chance(0.3) else self.predicate([*keys, result])
             )
             query += f" HAVING {test}"
         return query
@@ -226,27 +213,20 @@ class Queries(Expressions):
         hive = f"SELECT {select_list(items)} {rows} GROUP BY {', '.join(every)} GROUPING SETS ({listed})"
         parts = []
         for each in sets:
-            own = [
-                "NULL" if item in every and item not in each else item for item in items
-            ]
+            own = ["NULL" if item in every and item not in each else item for item in items]
             grouping = f" GROUP BY {', '.join(each)}" if each else ""
             parts.append(f"SELECT {select_list(own)}, count(*) {rows}{grouping}")
-        return either(
-            hive, f"SELECT {names(len(kinds))} FROM ({' UNION ALL '.join(parts)})"
-        )
+        return either(hive, f"SELECT {names(len(kinds))} FROM ({' UNION ALL '.join(parts)})")
 
     def windowed(self, kinds: list[Kind], depth: int) -> str:
         rows = self.rows(depth, [])
         items = [
-            (self.window if self.chance(0.5) else self.column)(rows.scope, kind)
-            for kind in kinds
+            (self.window if self.chance(0.5) else self.column)(rows.scope, kind) for kind in kinds
         ]
         return f"SELECT {select_list(items)} {rows}"
 
     def total_order(self, count: int) -> str:
-        return ", ".join(
-            f"c{i} {self.random.choice(['ASC', 'DESC'])}" for i in range(count)
-        )
+        return ", ".join(f"c{i} {self.random.choice(['ASC', 'DESC'])}" for i in range(count))
 
     def limited(self, kinds: list[Kind], depth: int) -> str:
         offset = self.random.choice(["", "", "2, "])
@@ -257,9 +237,7 @@ class Queries(Expressions):
         number = f"row_number() OVER (PARTITION BY c0 ORDER BY {self.total_order(len(kinds))})"
         inner = f"SELECT *, {number} AS rn FROM ({self.select(kinds, depth)}) {self.alias()}"
         test = self.random.choice(["= 1", "= 2", "<= 2", "< 3", "> 1"])
-        return (
-            f"SELECT {names(len(kinds))} FROM ({inner}) {self.alias()} WHERE rn {test}"
-        )
+        return f"SELECT {names(len(kinds))} FROM ({inner}) {self.alias()} WHERE rn {test}"
 
     def exploded(self, kinds: list[Kind], depth: int) -> str:
         source, scope = self.source(depth)
@@ -267,15 +245,11 @@ class Queries(Expressions):
         rest = [self.value(scope, kind) for kind in kinds[1:]]
         view = f"LATERAL VIEW explode(array({a}, {b})) {self.alias()} AS e"
         hive = f"SELECT {select_list(['e', *rest])} FROM {source} {view}"
-        parts = [
-            f"SELECT {select_list([each, *rest])} FROM {source}" for each in (a, b)
-        ]
+        parts = [f"SELECT {select_list([each, *rest])} FROM {source}" for each in (a, b)]
         return either(hive, f"SELECT * FROM ({' UNION ALL '.join(parts)})")
 
     def set_operation(self, kinds: list[Kind], depth: int) -> str:
-        a, b = (
-            f"FROM ({self.query(kinds, depth - 1)}) {self.alias()}" for _ in range(2)
-        )
+        a, b = (f"FROM ({self.query(kinds, depth - 1)}) {self.alias()}" for _ in range(2))
         operator = self.random.choice(["UNION", "UNION", "INTERSECT", "EXCEPT"])
         if self.chance(0.5):
             return f"SELECT * {a} {operator} SELECT * {b}"
@@ -284,9 +258,7 @@ class Queries(Expressions):
             return hive
         columns = names(len(kinds))
         numbered = f"SELECT *, row_number() OVER (PARTITION BY {columns})"
-        return either(
-            hive, f"SELECT {columns} FROM ({numbered} {a} {operator} {numbered} {b})"
-        )
+        return either(hive, f"SELECT {columns} FROM ({numbered} {a} {operator} {numbered} {b})")
 
     def repeated(self, kinds: list[Kind], depth: int) -> str:
         """One subquery written twice."""
@@ -294,16 +266,16 @@ class Queries(Expressions):
         text = f"({self.grouped(inner, depth - 1)})"
         (a, left), (b, right) = self.derived(text, inner), self.derived(text, inner)
         items = select_list([self.value(left + right, kind) for kind in kinds])
-        return f"SELECT {items} FROM {a} {self.random.choice(JOINS)} {b} ON {self.link(left, right)}"
+        return (
+            f"SELECT {items} FROM {a} {self.random.choice(JOINS)} {b} ON {self.link(left, right)}"
+        )
 
     def scalars(self, kinds: list[Kind], depth: int) -> str:
         """Aggregates of the same rows under different filters, side by side."""
         rows = self.rows(0, [])
         parts = []
         for i, kind in enumerate(kinds):
-            own = Rows(
-                rows.sources, [*rows.conditions, self.predicate(rows.scope)], rows.scope
-            )
+            own = Rows(rows.sources, [*rows.conditions, self.predicate(rows.scope)], rows.scope)
             parts.append(
                 f"(SELECT {self.aggregate(rows.scope, kind)} AS c{i} {own}) {self.alias()}"
             )

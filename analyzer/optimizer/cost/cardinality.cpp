@@ -38,6 +38,17 @@ void applyFilter(ValueProfile& profile, ColumnId column, ExprList terms, double 
   profile.distinct *= 1 - std::pow(1 - after / rows, rows / profile.distinct);
 }
 
+bool stopsJoinKeys(const PlanNode& node, ColumnId column) {
+  if (const auto* window = node.as<Window>())
+    return !columnsOf(window->partitionBy).contains(column);
+  return node.as<Limit>() || node.as<SharedRef>();
+}
+
+/// Only keys that fit a word are passed to scans.
+bool isWord(const Type& type) {
+  return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
+}
+
 const Assignment* assignmentOf(const PlanNode& node, ColumnId column) {
   const auto* project = node.as<Project>();
   const auto* aggregate = node.as<Aggregate>();
@@ -198,7 +209,8 @@ ValueProfile Cardinality::profileOfExpr(const ExprPtr& expr, double rows,
   if (columns.size() != 1) return guess(rows);
   ValueProfile profile = find(*columns.begin()).value_or(guess(rows));
   profile.minimum = profile.maximum = std::nullopt;
-  profile.takesJoinKeys = false;
+  profile.takesJoinKeys =
+      profile.takesJoinKeys && expr->kind == ExprKind::Cast && expr->type.isInteger();
   // A function of a column may have far fewer values: a year of a date, a prefix of a string.
   profile.measured = profile.measured && expr->kind == ExprKind::Cast;
   return profile;
@@ -215,7 +227,7 @@ std::optional<ValueProfile> Cardinality::find(PlanNode& node, ColumnId column) {
   } else if (const auto* filter = node.as<Filter>()) {
     applyFilter(*profile, column, conjunctsOf(filter->predicate), rows(*node.inputs[0]),
                 rows(node));
-  } else if (node.as<Window>() || node.as<Limit>() || node.as<SharedRef>()) {
+  } else if (stopsJoinKeys(node, column)) {
     profile->takesJoinKeys = false;
   }
   profile->distinct = std::clamp(profile->distinct, 1.0, rows(node));
@@ -267,7 +279,7 @@ std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId i
   const auto [entry, isNew] = stored_.try_emplace(id, guess(tableRows(scan)));
   ValueProfile& profile = entry->second;
   profile.origin = &scan;
-  profile.takesJoinKeys = true;
+  profile.takesJoinKeys = isWord(workspace_.columns[id].type);
   if (!isNew || !workspace_.hasJoins) return profile;
   const ColumnEstimate estimate = workspace_.estimator.column(scan, *column);
   if (estimate.distinctValues) {

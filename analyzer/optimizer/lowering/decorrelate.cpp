@@ -55,6 +55,13 @@ void computeOuterOperands(PlanNode& join, ColumnTable& columns) {
   join.inputs[0] = withProject(join.inputs[0], std::move(operands));
 }
 
+/// Removes the sort that puts the node's rows in order, if there is one, and gives its keys.
+std::vector<SortKey> takeSort(PlanPtr& node) {
+  if (node->as<Project>() || node->as<Filter>()) return takeSort(node->inputs[0]);
+  if (!node->as<Sort>()) return {};
+  return std::exchange(node, PlanPtr(node->inputs[0]))->as<Sort>()->keys;
+}
+
 class Decorrelator {
  public:
   Decorrelator(PlanPtr& left, ColumnSet outer, Workspace& workspace)
@@ -226,10 +233,8 @@ class Decorrelator {
     const Limit limit = *node->as<Limit>();
     node = PlanPtr(node->inputs[0]);
     const Carriers carriers = carry(node);
-    const PlanNode* sorted = node.get();
-    while (sorted->as<Project>() || sorted->as<Filter>()) sorted = sorted->inputs[0].get();
-    const auto order = sorted->as<Sort>() ? sorted->as<Sort>()->keys : std::vector<SortKey>{};
-    const ExprPtr position = addRowNumber(node, references(carriers), order, workspace_);
+    std::vector<SortKey> order = takeSort(node);
+    const ExprPtr position = addRowNumber(node, references(carriers), std::move(order), workspace_);
     const auto bound = [&](uint64_t rows) {
       const auto clamped = static_cast<int32_t>(std::min<uint64_t>(rows, INT32_MAX));
       return makeCast(makeLiteral(Value::ofInt(clamped)), position->type);

@@ -4,11 +4,20 @@
 namespace hqlc {
 namespace {
 
+/// What a SELECT without FROM reads.
+bool isOneEmptyRow(const PlanNode& node) {
+  const auto* values = node.as<Values>();
+  return values && values->rows.size() == 1 && values->columns.empty();
+}
+
 PlanPtr simplifyJoin(const PlanPtr& node, const ColumnTable& columns) {
   const JoinKind kind = node->as<Join>()->kind;
   for (size_t i = 0; i < 2; ++i) {
-    if (!isEmpty(*node->inputs[i])) continue;
     const PlanPtr& other = node->inputs[1 - i];
+    if (kind == JoinKind::Inner && isOneEmptyRow(*node->inputs[i])) {
+      return withFilter(other, node->as<Join>()->conditions);
+    }
+    if (!isEmpty(*node->inputs[i])) continue;
     if (ignoresUnmatched(kind, 1 - i)) return makeEmpty(outputsOf(*node));
     if (kind == JoinKind::Mark) {
       return withProject(other, {{node->as<Join>()->mark, makeLiteral(Value::ofBoolean(false))}});

@@ -23,21 +23,42 @@ void removeCopiesIn(PlanPtr& root, Renaming& originals) {
   });
 }
 
-/// A result keeps its own column if it has another name than the original, or shares it.
-void renameOutputs(Query& query, const Renaming& originals, const ColumnTable& columns) {
+ColumnSet storedColumns(PlanPtr& root) {
+  std::vector<ColumnId> ids;
+  forEachNode(root, [&](PlanPtr& node) {
+    if (!node->as<Scan>()) return;
+    for (const ScanColumn& column : node->as<Scan>()->columns) ids.push_back(column.id);
+  });
+  return ColumnSet(std::move(ids));
+}
+
+/// A result keeps its name. A computed original takes it over; a table's column stays as it is,
+/// and is copied if its name differs.
+void restoreOutputs(Query& query, const Renaming& originals, const ColumnTable& columns) {
+  const ColumnSet stored = storedColumns(query.plan);
   std::unordered_set<ColumnId> taken(query.outputs.begin(), query.outputs.end());
-  std::unordered_set<ColumnId> copied;
+  Renaming takenOver;
+  Renaming replaced;
   std::vector<Assignment> copies;
-  for (ColumnId& id : query.outputs) {
+  for (const ColumnId id : ColumnSet(query.outputs)) {
     const ColumnId original = rename(id, originals);
     if (original == id) continue;
-    if (columns[original].name == columns[id].name && taken.insert(original).second) {
-      id = original;
-    } else if (copied.insert(id).second) {
+    const bool isStored = stored.contains(original);
+    if ((isStored && columns[original].name != columns[id].name) ||
+        !taken.insert(original).second) {
       copies.push_back({id, columns.reference(original)});
+    } else if (isStored) {
+      replaced[id] = original;
+    } else {
+      takenOver[original] = id;
     }
   }
+  for (ColumnId& id : query.outputs) id = rename(id, replaced);
   query.plan = withProject(query.plan, std::move(copies));
+  forEachNode(query.plan, [&](PlanPtr& node) {
+    renameResults(*node, [&](ColumnId id) { return rename(id, takenOver); });
+    renameReads(*node, takenOver);
+  });
 }
 
 }  // namespace
@@ -48,7 +69,7 @@ void removeCopies(Workspace& workspace) {
   for (size_t i = shared.size(); i-- > 0;) removeCopiesIn(shared[i].source->plan, originals);
   for (Query& query : workspace.queries) {
     removeCopiesIn(query.plan, originals);
-    renameOutputs(query, originals, workspace.columns);
+    restoreOutputs(query, originals, workspace.columns);
   }
 }
 

@@ -1,0 +1,46 @@
+SELECT a, b, count(*) AS n FROM t GROUP BY a, b WITH ROLLUP;
+-- | Output a#4, b#4, n
+-- |   Project n := coalesce(whole, 0)
+-- |     Aggregate whole := sum(part) [by: a#4 := a#3, b#4 := b#3, grouping__id#2 := grouping__id] [if empty: (NULL, NULL, 3)]
+-- |       Expand (a#2, b#2, 0), (a#2, NULL, 1), (NULL, NULL, 3) [columns: a#3, b#3, grouping__id]
+-- |         Aggregate part := count() [by: a#2 := a, b#2 := b]
+-- |           Scan default.t [columns: a, b]
+
+SELECT a, count(DISTINCT b) AS kinds, count(*) AS n FROM t GROUP BY a;
+-- | Output a#3, kinds, n
+-- |   Project n := coalesce(whole, 0)
+-- |     Aggregate kinds := count(b#2), whole := sum(part) [by: a#3 := a#2]
+-- |       Aggregate part := count() [by: a#2 := a, b#2 := b]
+-- |         Scan default.t [columns: a, b]
+
+SELECT count(DISTINCT a) AS p, count(DISTINCT b) AS q FROM t;
+-- | Output p, q
+-- |   Aggregate p := count(argument#3) FILTER (lane#2 = 0), q := count(argument#4) FILTER (lane#2 = 1)
+-- |     Aggregate [by: lane#2 := lane, argument#3 := argument, argument#4 := argument#2]
+-- |       Expand (a, NULL, 0), (NULL, b, 1) [columns: argument, argument#2, lane]
+-- |         Scan default.t [columns: a, b]
+
+SELECT a FROM t INTERSECT SELECT x FROM u;
+-- | Output a#2
+-- |   SemiJoin a#2 <=> x
+-- |     Aggregate [by: a#2 := a]
+-- |       Scan default.t [columns: a]
+-- |     Scan default.u [columns: x]
+
+SELECT a FROM t EXCEPT ALL SELECT x FROM u;
+-- | Output a
+-- |   AntiJoin a <=> x AND row_number <=> row_number#2
+-- |     Window row_number := row_number() [partition by: a]
+-- |       Scan default.t [columns: a]
+-- |     Window row_number#2 := row_number() [partition by: x]
+-- |       Scan default.u [columns: x]
+
+SELECT DISTINCT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) g;
+-- | Output a#2, n
+-- |   Aggregate n := count() [by: a#2 := a]
+-- |     Scan default.t [columns: a]
+
+SELECT (SELECT count(*) FROM t WHERE a = 1 AND b > 0) AS p, (SELECT max(b) FROM t WHERE a = 2 AND b > 0) AS q;
+-- | Output p, q
+-- |   Aggregate p := count() FILTER (a = 1), q := max(b) FILTER (a = 2)
+-- |     Scan default.t [columns: a, b] [filter: a IN (1, 2) AND b > 0]

@@ -1,0 +1,22 @@
+SELECT a FROM t ORDER BY b LIMIT 2, 3;
+-- | Output a
+-- |   Limit 3 [offset: 2]
+-- |     Sort b [top: 5]
+-- |       Scan default.t [columns: a, b]
+
+SELECT a FROM (SELECT a, row_number() OVER (PARTITION BY a ORDER BY b) AS n FROM t) w WHERE n < 3;
+-- | Output a
+-- |   Filter row_number < 3
+-- |     Window row_number := row_number() [partition by: a] [order by: b] [top: 2]
+-- |       Scan default.t [columns: a, b]
+
+SELECT sum(a) AS total FROM (SELECT a FROM t SORT BY a) s;
+-- | Output total
+-- |   Aggregate total := sum(CAST(a AS bigint))
+-- |     Scan default.t [columns: a]
+
+SELECT collect_list(a) AS list FROM (SELECT a FROM t SORT BY a) s;
+-- | Output list
+-- |   Aggregate list := collect_list(a)
+-- |     Sort a
+-- |       Scan default.t [columns: a]
