@@ -34,12 +34,13 @@ constexpr Primitive kPrimitives[] = {
   reject(0, "the Avro schema is not valid: {}", why);
 }
 
-/// Hive takes numbers in quotes too.
 int64_t numberAt(const Json& object, const char* key, int64_t least, int64_t most) {
   const Json& value = object.at(key);
-  const auto number = toInteger(value.is_string() ? value.get<std::string>() : value.dump());
+  // Hive takes a length in quotes, but no other number.
+  const bool isQuoted = value.is_string() && std::string_view(key) == "maxLength";
+  const auto number = toInteger(isQuoted ? value.get<std::string>() : value.dump());
   if (!number || *number < least || *number > most) {
-    reject(0, "the Avro schema is not valid: {} must be from {} to {}", key, least, most);
+    reject(0, "the Avro schema is not valid: {} must be a number from {} to {}", key, least, most);
   }
   return *number;
 }
@@ -93,10 +94,9 @@ Datum nestedDefaultOf(const Type& type, const Json& json, Arena& arena) {
       add(type.value(), entry.value());
     }
   } else if (type.is(TypeKind::Struct) && json.is_object()) {
-    for (const Field& field : type.fields()) {
-      const auto found = json.find(field.name);
-      found == json.end() ? builder.addNull() : add(field.type, *found);
-    }
+    Json byName = Json::object();
+    for (const auto& entry : json.items()) byName[toLower(entry.key())] = entry.value();
+    for (const Field& field : type.fields()) add(field.type, byName[field.name]);
   } else {
     return {};
   }
@@ -214,7 +214,7 @@ class SchemaParser {
       if (json.contains("doc") && json["doc"].is_string())
         field.doc = json["doc"].get<std::string>();
       field.defaultValue = Value(type, defaultOf(type, json.value("default", Json()), arena_));
-      fields.push_back({field.name, type});
+      fields.push_back({toLower(field.name), type});
     }
     record.kind = Kind::Record;
     record.type = Type::structOf(std::move(fields));

@@ -4,6 +4,7 @@
 
 #include "common/strings.h"
 #include "common/values/convert.h"
+#include "runtime/formats/columnar/evolution.h"
 #include "runtime/formats/input_file.h"
 
 namespace hqlc {
@@ -12,8 +13,9 @@ namespace {
 /// A batch of long values ends early.
 constexpr size_t kMaxBatchBytes = 4 << 20;
 
-/// CAST, except that a timestamp's seconds wrap around in a narrow integer, where CAST gives NULL.
+/// CAST, except between numbers and timestamps: seconds wrap around in a narrow integer.
 Converter evolutionConverter(const Type& from, const Type& to) {
+  if (from.isNumeric() && to.is(TypeKind::Timestamp)) return numberToTimestamp(from);
   if (!from.is(TypeKind::Timestamp) || !to.isInteger()) return findConverter(from, to);
   return [toSeconds = findConverter(from, TypeKind::BigInt),
           narrow = findConverter(TypeKind::BigInt, to)](const Datum& value, Arena& arena) {

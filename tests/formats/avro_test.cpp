@@ -46,6 +46,8 @@ TEST_CASE("a schema that no table can have is refused") {
   CHECK(errorIn(R"({"name":"next","type":["null","r"]})").find("contains itself") !=
         std::string::npos);
   CHECK(errorIn(R"({"name":"a","type":"nothing"})").ends_with("'nothing' is not a type"));
+  CHECK(errorIn(R"({"name":"a","type":{"type":"bytes","logicalType":"decimal","precision":"5"}})")
+            .ends_with("from 1 to 38"));
   CHECK(errorIn(R"({"name":"a"})").starts_with("the Avro schema is not valid"));
   CHECK(errorIn(std::string(100'000, '[')).ends_with("too large"));
 }

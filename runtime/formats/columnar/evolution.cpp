@@ -1,6 +1,9 @@
 #include "runtime/formats/columnar/evolution.h"
 
+#include <cmath>
+
 #include "common/strings.h"
+#include "common/values/calendar.h"
 
 namespace hqlc {
 namespace {
@@ -56,6 +59,12 @@ class ConvertingReader final : public ColumnReader {
   Arena entryArena_;
 };
 
+Datum timestampIfValid(Int128 timestamp) {
+  const bool isValid = timestampOfDays(daysFromCivil(0, 1, 1)) <= timestamp &&
+                       timestamp < timestampOfDays(daysFromCivil(10'000, 1, 1));
+  return isValid ? Datum::of(timestamp) : Datum();
+}
+
 }  // namespace
 
 bool readsAsIs(const Type& from, const Type& to) {
@@ -64,6 +73,23 @@ bool readsAsIs(const Type& from, const Type& to) {
   if (from.isText() && (to.is(TypeKind::String) || to.is(TypeKind::Binary))) return true;
   return from.kind() == to.kind() && from.scale() == to.scale() &&
          from.precision() <= to.precision() && from.length() <= to.length();
+}
+
+Converter numberToTimestamp(const Type& from) {
+  if (from.isInteger() || from.is(TypeKind::Boolean)) {
+    return [physical = from.physical()](const Datum& milliseconds, Arena&) {
+      return timestampIfValid(integerOf(milliseconds, physical) * 1'000'000);
+    };
+  }
+  if (!from.isNumeric()) return {};
+  return [from, cast = findConverter(from, TypeKind::Timestamp)](const Datum& value, Arena& arena) {
+    // Hive stops at the least long, whose milliseconds then wrap to 0.
+    if (from.is(TypeKind::Double) && std::isfinite(value.as<double>()) &&
+        value.as<double>() <= -0x1p63)
+      return Datum::of(Int128{0});
+    const Datum timestamp = cast(value, arena);
+    return timestamp.isNull ? timestamp : timestampIfValid(timestamp.as<Int128>());
+  };
 }
 
 Datum integerIfFits(Int128 number, const Type& type) {

@@ -13,6 +13,9 @@ bool readsAsIs(const Type& from, const Type& to);
 /// where CAST would wrap. Empty if the values read as they are; fails if there is no conversion.
 Converter fileConverter(const Type& from, const Type& to, std::string_view column);
 
+/// CAST, except that a year outside 0 to 9999 is NULL. Empty unless `from` is a number or BOOLEAN.
+Converter numberToTimestamp(const Type& from);
+
 /// NULL unless the number fits the integer type.
 Datum integerIfFits(Int128 number, const Type& type);
 

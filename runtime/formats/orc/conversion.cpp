@@ -1,7 +1,5 @@
 #include "runtime/formats/orc/conversion.h"
 
-#include <cmath>
-
 #include "common/strings.h"
 #include "common/values/calendar.h"
 #include "common/values/decimal.h"
@@ -31,12 +29,6 @@ Int128 javaWallClock(Int128 timestamp) {
 
 Datum fromJavaWallClock(const Datum& value, Arena&) {
   return Datum::of(TimeZone::local().toUtc(value.as<Int128>(), TimeZone::Overlap::Later));
-}
-
-Datum timestampIfValid(Int128 timestamp) {
-  const bool isValid = timestampOfDays(daysFromCivil(0, 1, 1)) <= timestamp &&
-                       timestamp < timestampOfDays(daysFromCivil(10'000, 1, 1));
-  return isValid ? Datum::of(timestamp) : Datum();
 }
 
 /// Anything becomes a whole number first, which is NULL if it needs more than 64 bits.
@@ -101,19 +93,7 @@ Converter toText(const Type& from) {
 Converter toTimestamp(const Type& from) {
   if (from.isText() || from.is(Date))
     return then(findConverter(from, Timestamp), fromJavaWallClock);
-  if (from.isInteger() || from.is(Boolean)) {
-    return [physical = from.physical()](const Datum& milliseconds, Arena&) {
-      return timestampIfValid(integerOf(milliseconds, physical) * 1'000'000);
-    };
-  }
-  if (!from.isNumeric()) return {};
-  return [from, cast = findConverter(from, Timestamp)](const Datum& value, Arena& arena) {
-    // Hive stops at the least long, whose milliseconds then wrap to 0.
-    if (from.is(Double) && std::isfinite(value.as<double>()) && value.as<double>() <= -0x1p63)
-      return Datum::of(Int128{0});
-    const Datum timestamp = cast(value, arena);
-    return timestamp.isNull ? timestamp : timestampIfValid(timestamp.as<Int128>());
-  };
+  return numberToTimestamp(from);
 }
 
 Converter ownConverter(const Type& from, const Type& to, std::string_view column) {

@@ -2,6 +2,7 @@
 
 #include "common/diagnostic.h"
 #include "common/strings.h"
+#include "common/values/calendar.h"
 #include "common/values/parse.h"
 
 namespace hqlc {
@@ -32,7 +33,10 @@ TimestampFormats::TimestampFormats(const std::vector<std::string>& patterns) {
 Datum TimestampFormats::parse(std::string_view text) const {
   for (const std::optional<DatePattern>& pattern : patterns_) {
     if (pattern) {
-      if (const auto nanos = pattern->parseStrictly(text)) return Datum::of(*nanos);
+      // Hive reads patterns with Joda, which keeps only milliseconds.
+      if (const auto nanos = pattern->parseStrictly(text)) {
+        return Datum::of(*nanos - splitTimestamp(*nanos).nanos % 1'000'000);
+      }
     } else if (const auto millis = parseBigInt(text)) {
       return Datum::of(Int128{*millis} * 1'000'000);
     }
