@@ -8,7 +8,6 @@
 #include "analyzer/ddl/views.h"
 #include "common/catalog/table_properties.h"
 #include "common/strings.h"
-#include "common/values/java_regex.h"
 #include "common/values/text.h"
 
 namespace hqlc::ddl {
@@ -32,14 +31,6 @@ void checkNewValue(const std::string& value, Span span, const Context& context) 
             "Partition value contains a reserved substring (User value: {} Reserved substring: {})",
             value, word),
         "partition-spec");
-  }
-  const std::string_view pattern =
-      context.settings().text("hive.metastore.partition.name.whitelist.pattern");
-  if (!pattern.empty() && !context.tolerant && !JavaRegex(pattern).matches(value)) {
-    refuseLate(
-        span, fmt::format(
-                  "Partition value '{}' contains a character not matched by whitelist pattern '{}'",
-                  value, pattern));
   }
 }
 

@@ -13,6 +13,12 @@ namespace {
 /// Where a cluster keeps its warehouse, which is ours here.
 constexpr std::string_view kClusterWarehouse = "/user/hive/warehouse";
 
+/// Any other scheme is more likely a misspelling than a store, unless it has a mount.
+constexpr std::string_view kKnownStores[] = {
+    "abfs", "abfss", "adl",  "alluxio", "bos",   "cosn",  "dbfs",   "ftp",
+    "gs",   "har",   "hdfs", "http",    "https", "jfs",   "maprfs", "o3fs",
+    "obs",  "ofs",   "oss",  "s3",      "sftp",  "swift", "wasb",   "wasbs"};
+
 struct Uri {
   std::string scheme;
   std::string authority;
@@ -64,7 +70,8 @@ bool covers(const Uri& mount, const Uri& uri) {
 
 }  // namespace
 
-Locations::Locations(std::string_view warehouse, Properties mounts, bool confined, const Session& session)
+Locations::Locations(std::string_view warehouse, Properties mounts, bool confined,
+                     const Session& session)
     : root_(normalPath(warehouse)),
       realRoot_(realPath(root_)),
       stateFolder_(joinPath(realRoot_, ".hqlc")),
@@ -123,7 +130,8 @@ void Locations::requireReachable(const std::string& path) const {
   };
   if (confined_ && !isWithin(real, realRoot_) &&
       std::none_of(mounts_.begin(), mounts_.end(), isMounted)) {
-    reject(0, "{} is outside the warehouse and its mounts, which this connection may not leave", path);
+    reject(0, "{} is outside the warehouse and its mounts, which this connection may not leave",
+           path);
   }
 }
 
@@ -150,6 +158,13 @@ std::string Locations::localPath(std::string_view location) const {
   if (!mounted.empty()) return mounted;
 
   const Uri store = canonicalStore(uri);
+  if (std::find(std::begin(kKnownStores), std::end(kKnownStores), store.scheme) ==
+      std::end(kKnownStores)) {
+    throw Error(
+        {.phase = Phase::Execution,
+         .message = "No FileSystem for scheme \"" + uri.scheme + "\" in " + std::string(location),
+         .help = "give it a local folder under `mounts:` in hqlc.yaml"});
+  }
   if (store.scheme == "hdfs" && isWithin(store.path, kClusterWarehouse)) {
     return joinPath(root_, relativePath(store.path, kClusterWarehouse));
   }

@@ -20,11 +20,15 @@ constexpr int kFiles = 2;
 
 constexpr useconds_t kShortestWait = 100;
 constexpr useconds_t kLongestWait = 5000;
+/// About five seconds.
+constexpr size_t kSilentWaits = 1000;
 
 }  // namespace
 
-Locks::Locks(std::string path)
-    : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+Locks::Locks(std::string path, std::function<void(std::string)> warn)
+    : path_(std::move(path)),
+      warn_(std::move(warn)),
+      file_(open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   writable_ = static_cast<bool>(file_);
   if (writable_) return;
   if (errno != EACCES && errno != EROFS && errno != EPERM) failOnFile("open", path_);
@@ -43,10 +47,12 @@ bool Locks::set(short type, int first, int count) const noexcept {
 }
 
 void Locks::acquire(short type, int first, int count) const {
+  size_t waits = 0;
   for (useconds_t wait = kShortestWait; !set(type, first, count);
        wait = std::min(2 * wait, kLongestWait)) {
     if (errno != EAGAIN && errno != EACCES) failOnFile("lock", path_);
     checkCancelled();
+    if (++waits == kSilentWaits) warn_("waiting for another connection's statement to end");
     usleep(wait);
   }
 }

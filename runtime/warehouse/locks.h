@@ -1,15 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "runtime/warehouse/paths.h"
 
 namespace hqlc {
 
 /// What keeps connections apart, in one process or many. The kernel frees a dead holder's locks.
-/// Waiting can be cancelled.
+/// Waiting can be cancelled, and the user is told of a long wait.
 class Locks {
  public:
   /// Where the file cannot be made or written, only reading can be locked.
-  explicit Locks(std::string path);
+  Locks(std::string path, std::function<void(std::string)> warn);
 
   bool isWritable() const { return writable_; }
   /// Whether someone has removed the file since it was opened.
@@ -29,6 +31,7 @@ class Locks {
   void acquire(short type, int first, int count) const;
 
   std::string path_;
+  std::function<void(std::string)> warn_;
   Descriptor file_;
   bool writable_ = false;
 };

@@ -86,9 +86,19 @@ void Sqlite::runScript(const char* sql) {
 }
 
 void Sqlite::commit() {
-  run("COMMIT");
-  if (logPages_ < kMostLogPages) return;
-  // If this fails, or a reader is in the way, the log stays and a later commit tries again.
+  try {
+    run("COMMIT");
+  } catch (const Error&) {
+    // If only the sync failed, the next process to open the log would find the commit in it.
+    rollback();
+    emptyLog();
+    throw;
+  }
+  if (logPages_ >= kMostLogPages) emptyLog();
+}
+
+/// If this fails, or a reader is in the way, the log stays and a later commit tries again.
+void Sqlite::emptyLog() {
   sqlite3_busy_timeout(connection_, 0);
   sqlite3_wal_checkpoint_v2(connection_, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   sqlite3_busy_timeout(connection_, kBusyMilliseconds);

@@ -56,6 +56,7 @@ class Sqlite {
 
  private:
   void check(int status) const;
+  void emptyLog();
 
   std::string path_;
   sqlite3* connection_ = nullptr;

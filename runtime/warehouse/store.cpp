@@ -19,8 +19,12 @@ constexpr uint32_t kOwnFolderMode = 0770;
 
 }  // namespace
 
-Store::Store(FileSystem& fileSystem, const Locations& locations)
-    : fileSystem_(fileSystem), locations_(locations), journal_(fileSystem, locations) {}
+Store::Store(FileSystem& fileSystem, const Locations& locations,
+             std::function<void(std::string)> warn)
+    : fileSystem_(fileSystem),
+      locations_(locations),
+      warn_(std::move(warn)),
+      journal_(fileSystem, locations) {}
 
 Metastore* Store::metastore() {
   if (access_ == Access::None) fail("the warehouse was used outside a statement");
@@ -48,12 +52,13 @@ void Store::endStatement() noexcept {
 }
 
 void Store::open() {
-  if (metastore_ && !locks_->isStale()) return;
+  // A read-only connection may have been opened as if the file could never change.
+  if (metastore_ && locks_->isWritable() && !locks_->isStale()) return;
   metastore_.reset();
   const bool exists = hasKnownFormat();
   if (!exists && access_ != Access::Write) return;
   if (!exists) fileSystem_.makeFolders(locations_.stateFolder());
-  locks_.emplace(joinPath(locations_.stateFolder(), "lock"));
+  locks_.emplace(joinPath(locations_.stateFolder(), "lock"), warn_);
   if (!exists) create();
   if (!metastore_) metastore_.emplace(metastorePath(), locks_->isWritable(), locations_);
 }

@@ -14,7 +14,7 @@ class Store {
   enum class Access : uint8_t { None, Read, Write };
   static constexpr int kFormatVersion = 1;
 
-  Store(FileSystem& fileSystem, const Locations& locations);
+  Store(FileSystem& fileSystem, const Locations& locations, std::function<void(std::string)> warn);
 
   Access access() const { return access_; }
   void beginStatement(Access access) { access_ = access; }
@@ -52,6 +52,7 @@ class Store {
 
   FileSystem& fileSystem_;
   const Locations& locations_;
+  std::function<void(std::string)> warn_;
   Journal journal_;
   std::optional<Locks> locks_;
   std::optional<Metastore> metastore_;

@@ -4,6 +4,7 @@
 
 #include "common/catalog/partition_name.h"
 #include "common/diagnostic.h"
+#include "common/values/java_regex.h"
 #include "runtime/scheduler.h"
 #include "runtime/warehouse/removals.h"
 #include "runtime/warehouse/statistics.h"
@@ -17,6 +18,15 @@ void touch(Properties& properties, const Properties* previous) {
   const auto time = lookup(properties, kLastDdlTime);
   if (!time || (previous != nullptr && time == lookup(*previous, kLastDdlTime))) {
     properties[std::string(kLastDdlTime)] = std::to_string(std::time(nullptr));
+  }
+}
+
+void checkAgainstWhitelist(const std::vector<std::string>& values, const Settings& settings) {
+  const std::string_view pattern = settings.text("hive.metastore.partition.name.whitelist.pattern");
+  for (const std::string& value : values) {
+    if (pattern.empty() || JavaRegex(pattern).matches(value)) continue;
+    fail("Partition value '{}' contains a character not matched by whitelist pattern '{}'", value,
+         pattern);
   }
 }
 
@@ -89,6 +99,9 @@ struct Transaction::State {
     const Table& table = *current(*change.table);
     if (table.temporary) fail("the temporary table {} cannot have partitions", table.name);
     Partition partition = change.partition;
+    if (!change.previousTable || change.previousValues != partition.values) {
+      checkAgainstWhitelist(partition.values, warehouse.session.settings);
+    }
     std::optional<Partition> previous;
     if (change.previousTable) {
       previous = metastore().partition(*current(*change.previousTable), change.previousValues);

@@ -53,6 +53,9 @@ void collectDataFiles(const std::string& path, std::vector<FileInfo>& files) {
   checkCancelled();
   const FileStatus status = statusOf(path);
   if (status.kind == FileKind::File) files.push_back({path, status.size});
+  if (!status.exists() && statusOf(path, Links::Keep).exists()) {
+    fail("cannot read {}: it is a link that leads nowhere", path);
+  }
   if (!status.isFolder()) return;
   for (const std::string& name : namesIn(path)) {
     if (!isHiddenName(name)) collectDataFiles(joinPath(path, name), files);
@@ -129,7 +132,7 @@ WarehouseState::WarehouseState(WarehouseOptions options, const Session& session)
       warn(std::move(options.warn)),
       fileSystem(options.fileSystem != nullptr ? *options.fileSystem : FileSystem::local()),
       locations(options.path, std::move(options.mounts), options.confined, session),
-      store(fileSystem, locations),
+      store(fileSystem, locations, warn),
       storedCatalog(std::make_unique<StoredCatalog>(store, locations)),
       catalog(storedCatalog.get()),
       tables(std::make_unique<WarehouseTables>(*this)) {}

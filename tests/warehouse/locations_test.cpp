@@ -47,7 +47,7 @@ TEST_CASE("URIs map to local folders") {
   CHECK(locations.resolve("hdfs:///user/hive/warehouse/t") == box / "warehouse/t");
   CHECK(locations.resolve("hdfs://prod/data/raw/a") == box / "raw/a");
   CHECK(locations.resolve("hdfs://prod/data/rawer") == box / "data/rawer");
-  for (const std::string& path : {std::string(), std::string("s3://../x"),
+  for (const std::string& path : {std::string(), std::string("s3://../x"), std::string("hfds:///x"),
                                   std::string("file://host/x"), box / "warehouse/.hqlc/version"}) {
     CHECK_THROWS_AS(locations.qualify(path), Error);
   }
