@@ -22,7 +22,7 @@ dependencies:
   - llvmdev=21.1.8
   - libxml2-devel=2.15.4
   # Storage and codecs
-  - libsqlite=3.54.1
+  - libsqlite=3.51.0=h0c1763c_0  # The last build that does not load ICU, 1.2 ms of every start.
   - orc=2.3.1
   - bzip2=1.0.8
   - isa-l=2.32.1
