@@ -188,7 +188,9 @@ class TypedChunkWriter final : public PageBuilder {
   WrittenChunk finish() override {
     if (dictionary_) {
       chunk_.distinctValues = dictionary_->entries().size();
-      isDictionaryWasted(0) ? abandonDictionary() : endDictionary();
+      const bool isMostlyDistinct =
+          chunk_.dataPages.empty() && *chunk_.distinctValues * 4 >= codes_.size() * 3;
+      isMostlyDistinct ? abandonDictionary() : endDictionary();
     }
     endDataPage(0);
     chunk_.minimum = plain_.end(false);
@@ -203,10 +205,13 @@ class TypedChunkWriter final : public PageBuilder {
     dictionary_->encode(cells, count, codes_.data() + codes_.size() - count);
   }
 
-  /// Whether the first page, of at least `sample` values, has shown that few of them repeat.
-  bool isDictionaryWasted(size_t sample = kEntriesPerPage / 2) const {
-    return chunk_.dataPages.empty() && codes_.size() >= sample &&
-           dictionary_->entries().size() * 20 >= codes_.size() * 19;
+  /// Whether the first page shows so few repeats that the dictionary would outgrow its use.
+  bool isDictionaryWasted() const {
+    // Among n values drawn from d, about n * n / 2d are repeats.
+    constexpr size_t kMostUsefulEntries = 80'000;
+    const size_t count = codes_.size();
+    return chunk_.dataPages.empty() && count >= kBatchRows &&
+           (count - dictionary_->entries().size()) * 2 * kMostUsefulEntries < count * count;
   }
 
   void abandonDictionary() {
@@ -214,7 +219,7 @@ class TypedChunkWriter final : public PageBuilder {
     cells.reserve(codes_.size());
     for (const uint32_t code : codes_) cells.push_back(dictionary_->entries()[code]);
     plain_.append(cells.data(), cells.size(), values_);
-    codes_ = {};
+    codes_ = std::vector<uint32_t>();
     dictionary_.reset();
   }
 

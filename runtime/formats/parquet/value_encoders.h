@@ -194,13 +194,14 @@ class DictionaryEncoder {
     }
     slots_[slot] = entries_.size();
     entries_.push_back(cell);
-    if (entries_.size() * 4 > slots_.size()) grow();
+    // A sparse table saves mispredicted probes, but only a small one can afford it.
+    if (entries_.size() * (slots_.size() < 1024 ? 8 : 3) > slots_.size()) grow();
     return entries_.size() - 1;
   }
 
   void grow() {
-    slots_.assign(slots_.size() * 4, kEmpty);
-    shift_ -= 2;
+    slots_.assign(slots_.size() * 2, kEmpty);
+    --shift_;
     for (uint32_t code = 0; code < entries_.size(); ++code) {
       size_t slot = hash(entries_[code]) >> shift_;
       while (slots_[slot] != kEmpty) slot = (slot + 1) & (slots_.size() - 1);
