@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/folded_decimals.h"
 #include "analyzer/ddl/ddl.h"
 #include "common/overloaded.h"
 
@@ -26,7 +27,7 @@ Node bindNode(const ast::Statement& statement, const AnalyzeContext& outer,
   return std::visit(
       Overloaded{
           [&](const ast::QueryStatement& query) -> Node {
-            return bindQuery(*query.query, context);
+            return withFoldedDecimals(bindQuery(*query.query, context), context);
           },
           [&](const ast::Insert& insert) -> Node { return bindInsert(insert, context); },
           [&](const ast::Update& update) -> Node { return bindUpdate(update, context); },

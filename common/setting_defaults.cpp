@@ -24,6 +24,7 @@ const Properties& settingDefaults() {
       {"hive.execution.engine", "mr"},
       {"hive.fileformat.check", "true"},
       {"hive.groupby.position.alias", "false"},
+      {"hive.int.timestamp.conversion.in.seconds", "false"},
       {"hive.materializedview.fileformat", "ORC"},
       {"hive.metastore.disallow.incompatible.col.type.changes", "true"},
       {"hive.insert.into.external.tables", "true"},

@@ -46,12 +46,24 @@ std::optional<Type> meetMembers(const Type& a, const Type& b, Meeting meet) {
   }
 }
 
-/// What every rule agrees on: types of one group meet in the wider.
-std::optional<Type> meetInGroup(const Type& a, const Type& b, Meeting meet) {
+/// Only an unknown or NULL member gives way to another type.
+std::optional<Type> sameType(const Type& a, const Type& b) {
   if (a.is(TypeKind::Opaque) || b.is(TypeKind::Opaque)) return Type();
   if (a == b || b.is(TypeKind::Null)) return a;
   if (a.is(TypeKind::Null)) return b;
-  if (a.isNested() && b.isNested()) return meetMembers(a, b, meet);
+  return std::nullopt;
+}
+
+std::optional<Type> sameMembers(const Type& a, const Type& b) {
+  return a.isNested() && b.isNested() ? meetMembers(a, b, sameMembers) : sameType(a, b);
+}
+
+/// What every rule agrees on: types of one group meet in the wider.
+std::optional<Type> meetInGroup(const Type& a, const Type& b, Meeting meet) {
+  if (auto type = sameType(a, b)) return type;
+  // Hive widens the fields of structs, but not the members of arrays or maps.
+  if (a.isNested() && b.isNested())
+    return meetMembers(a, b, a.is(TypeKind::Struct) ? meet : sameMembers);
   if (a.isText() && b.isText()) return commonText(a, b);
   if (a.isTemporal() && b.isTemporal()) return a.kind() > b.kind() ? a : b;
   if (!a.isNumeric() || !b.isNumeric()) return std::nullopt;

@@ -96,6 +96,11 @@ ExprPtr explicitCast(Binder& binder, ExprPtr operand, const Type& type, Span spa
   if (!isOpaque(operand->type) && !isCastable(operand->type, type)) {
     return binder.invalid(kWrongArguments, span, "{} cannot be cast to {}", operand->type, type);
   }
+  // Integers count milliseconds, and decimals seconds.
+  if (operand->type.isInteger() && type.is(TypeKind::Timestamp) &&
+      binder.context.session.settings.flag("hive.int.timestamp.conversion.in.seconds")) {
+    operand = makeCast(operand, asDecimal(operand->type));
+  }
   return makeExpr({.kind = ExprKind::Cast, .type = type, .span = span, .arguments = {operand}});
 }
 

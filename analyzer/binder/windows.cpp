@@ -159,6 +159,11 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
       .distinct = call.distinct, .frameWasWritten = parts->frame != nullptr, .span = span};
   if (!call.star) bound.arguments = bindArguments(call, inside);
   if (ignoresArguments(definition.name)) bound.arguments.clear();
+  // Only over a window does Hive's avg skip text that is not a number.
+  if (definition.name == "avg" && bound.arguments.size() == 1 &&
+      bound.arguments[0]->type.isText()) {
+    bound.arguments[0] = makeCast(bound.arguments[0], TypeKind::Double);
+  }
   inside.window = nullptr;
   PendingWindow pending{bindKeys(*parts, inside), 0, over.span};
   pending.level = block.windowLevel;

@@ -27,7 +27,7 @@ class DatePattern {
   /// neighbours, and text after the last is ignored.
   std::optional<Int128> parse(std::string_view text, const TimeZone& zone) const;
   /// As Joda reads `timestamp.formats`: the whole text must fit, each field must be in its range,
-  /// and S is a fraction of a second. The result is in UTC.
+  /// and S is a fraction of a second, cut to milliseconds. The result is in UTC.
   std::optional<Int128> parseStrictly(std::string_view text) const;
 
  private:

@@ -107,7 +107,8 @@ class FieldReader {
     if ((part.letter | 0x20) == 'y' && part.count <= 2 && end == 2 && sign == 0)
       value = yearOfTwoDigits(value);
     if (isFraction) {
-      nanos_ = value * static_cast<int64_t>(powerOfTen(9 - static_cast<int>(end)));
+      setField('S',
+               value * static_cast<int32_t>(powerOfTen(9 - static_cast<int>(end))) / 1'000'000);
     } else {
       setField(part.letter, sign == 0 ? value : -value);
     }

@@ -36,8 +36,11 @@ Decimal wholeNumberDigits(Floating magnitude) {
 template <typename Floating>
 Decimal shortestDigits(Floating magnitude) {
   char text[32];
-  const char* end =
-      std::to_chars(text, std::end(text), magnitude, std::chars_format::scientific).ptr;
+  constexpr auto kFormat = std::chars_format::scientific;
+  // Java prints at least two digits, which shows only in the smallest number: 4.9E-324.
+  const char* end = magnitude == std::numeric_limits<Floating>::denorm_min()
+                        ? std::to_chars(text, std::end(text), magnitude, kFormat, 1).ptr
+                        : std::to_chars(text, std::end(text), magnitude, kFormat).ptr;
   int64_t digits = 0;
   int count = 0;
   const char* at = text;

@@ -59,6 +59,7 @@ size_t Transcoder::append(std::string& out, std::string_view text, bool isLast) 
 
 Transcoder& Transcoder::reset() {
   iconv(converter_, nullptr, nullptr, nullptr, nullptr);
+  hasReplaced_ = false;
   return *this;
 }
 
@@ -69,6 +70,7 @@ std::string_view Transcoder::converted(std::string_view text) {
 }
 
 size_t Transcoder::replace(std::string& out, std::string_view text) {
+  hasReplaced_ = true;
   if (direction_ == ToUtf8) {
     out += "\xEF\xBF\xBD";
     return 1;

@@ -26,6 +26,8 @@ class Transcoder {
   size_t append(std::string& out, std::string_view text, bool isLast = true);
   /// Forgets earlier text, so that the next begins afresh, with a byte order mark if there is one.
   Transcoder& reset();
+  /// Whether anything has failed to convert since then.
+  bool hasReplaced() const { return hasReplaced_; }
   /// Valid until the next call.
   std::string_view converted(std::string_view text);
 
@@ -37,6 +39,7 @@ class Transcoder {
   Direction direction_;
   void* converter_;
   std::string converted_;
+  bool hasReplaced_ = false;
 };
 
 }  // namespace hqlc

@@ -17,7 +17,32 @@ int compareFloating(double a, double b) {
   return std::isnan(a) || std::isnan(b) ? compare(std::isnan(a), std::isnan(b)) : compare(a, b);
 }
 
+/// Where each key lies, in the order of the keys.
+std::vector<uint32_t> sortedKeys(const Type& key, const NestedView& map) {
+  std::vector<uint32_t> places;
+  for (uint32_t i = 0; i < map.size(); i += 2) places.push_back(i);
+  std::sort(places.begin(), places.end(), [&](uint32_t a, uint32_t b) {
+    return compareValues(key, map.at(a, key), map.at(b, key)) < 0;
+  });
+  return places;
+}
+
+/// The smaller map comes first, and the order of insertion does not count.
+int compareMaps(const Type& type, const NestedView& a, const NestedView& b) {
+  if (a.size() != b.size()) return compare(a.size(), b.size());
+  const std::vector<uint32_t> keysOfA = sortedKeys(type.key(), a);
+  const std::vector<uint32_t> keysOfB = sortedKeys(type.key(), b);
+  for (uint32_t i = 0; i < a.size(); ++i) {
+    const Type& member = memberType(type, a, i);
+    const int order = compareValues(member, a.at(keysOfA[i / 2] + i % 2, member),
+                                    b.at(keysOfB[i / 2] + i % 2, member));
+    if (order != 0) return order;
+  }
+  return 0;
+}
+
 int compareNested(const Type& type, const NestedView& a, const NestedView& b) {
+  if (type.is(TypeKind::Map)) return compareMaps(type, a, b);
   for (uint32_t i = 0; i < std::min(a.size(), b.size()); ++i) {
     const Type& member = memberType(type, a, i);
     const int order = compareValues(member, a.at(i, member), b.at(i, member));

@@ -1,3 +1,4 @@
+#include "common/values/parse.h"
 #include "functions/aggregates/aggregate.h"
 #include "functions/framework/definitions.h"
 #include "functions/operators/decimal_arithmetic.h"
@@ -9,10 +10,32 @@ BoundFunction resolveCount(const CallSite& call) {
   return bindIntrinsic(Intrinsic::Count, call.types, TypeKind::BigInt);
 }
 
+/// Hive takes text that is not a number for zero here, though CAST makes it NULL.
+struct TextSum {
+  struct State {
+    double sum = 0;
+    double count = 0;
+  };
+
+  void update(State& state, const Datum* arguments, Arena&) const {
+    if (!arguments[0].isNull) merge(state, {parseDouble(arguments[0].bytes()).value_or(0), 1});
+  }
+  void merge(State& state, const State& other) const {
+    state.sum += other.sum;
+    state.count += other.count;
+  }
+  Datum finish(State& state, Arena&) const {
+    return state.count == 0 ? Datum() : Datum::of(isMean ? state.sum / state.count : state.sum);
+  }
+
+  bool isMean;
+};
+
 BoundFunction resolveSum(const CallSite& call) {
   requireCount(call, 1);
   requireMeasurable(call, 0);
   const Type& input = call.types[0];
+  if (input.isText()) return bindAggregate({input}, TypeKind::Double, TextSum{false});
   if (input.is(TypeKind::Decimal))
     return bindIntrinsic(Intrinsic::Sum, {input}, DecimalAverage(input).sum);
   const Type type = input.isInteger() ? TypeKind::BigInt : TypeKind::Double;
@@ -42,6 +65,7 @@ BoundFunction resolveAverage(const CallSite& call) {
   requireCount(call, 1);
   requireMeasurable(call, 0);
   const Type& input = call.types[0];
+  if (input.isText()) return bindAggregate({input}, TypeKind::Double, TextSum{true});
   // Hive sums integers as doubles. The narrow ones cannot overflow a BIGINT, which adds faster.
   BoundFunction function = input.is(TypeKind::Decimal) ? bindDecimalAverage(input)
                            : input.isInteger() && !input.is(TypeKind::BigInt)
@@ -57,7 +81,21 @@ bool isOrdered(const Type& type) {
                                          [](const Field& field) { return isOrdered(field.type); });
 }
 
-/// The least or greatest array or struct.
+/// The sort order, except that a NULL member counts as `nullSign` says.
+int compareMembers(const Type& type, const Datum& a, const Datum& b, int nullSign) {
+  if (a.isNull != b.isNull) return a.isNull ? nullSign : -nullSign;
+  if (a.isNull || !type.isNested()) return compareValues(type, a, b);
+  const NestedView left(a);
+  const NestedView right(b);
+  for (uint32_t i = 0; i < std::min(left.size(), right.size()); ++i) {
+    const Type& member = memberType(type, left, i);
+    if (const int order = compareMembers(member, left.at(i, member), right.at(i, member), nullSign))
+      return order;
+  }
+  return static_cast<int>(left.size() - right.size());
+}
+
+/// The least or greatest array or struct. For both, a NULL member loses.
 struct NestedExtreme {
   struct State {
     Datum best;
@@ -67,7 +105,8 @@ struct NestedExtreme {
 
   void update(State& state, const Datum* arguments, Arena& arena) const {
     if (arguments[0].isNull) return;
-    if (!state.best.isNull && sign * compareValues(type, arguments[0], state.best) <= 0) return;
+    if (!state.best.isNull && sign * compareMembers(type, arguments[0], state.best, -sign) <= 0)
+      return;
     const std::string_view bytes = arguments[0].bytes();
     if (bytes.size() > state.capacity) {
       state.capacity = std::max(bytes.size(), 2 * state.capacity);

@@ -72,4 +72,14 @@ BoundFunction chooseOverload(const CallSite& call, Style style,
   return function;
 }
 
+BoundFunction resolveWithGeneralError(BoundFunction (*resolve)(const CallSite&),
+                                      const CallSite& call) {
+  try {
+    return resolve(call);
+  } catch (Error& error) {
+    if (error.diagnostic.code == kWrongArgumentType) error.diagnostic.code = kWrongArguments;
+    throw;
+  }
+}
+
 }  // namespace hqlc::functions

@@ -145,4 +145,13 @@ inline constexpr auto converting = resolveOverloads<Style::Converting, Functions
 template <auto... Functions>
 inline constexpr auto checking = resolveOverloads<Style::Checking, Functions...>;
 
+/// For the functions whose error for a wrong type is 10014, not 10016.
+BoundFunction resolveWithGeneralError(BoundFunction (*resolve)(const CallSite&),
+                                      const CallSite& call);
+
+template <auto Resolve>
+BoundFunction withGeneralError(const CallSite& call) {
+  return resolveWithGeneralError(Resolve, call);
+}
+
 }  // namespace hqlc::functions

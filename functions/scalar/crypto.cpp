@@ -1,5 +1,6 @@
 #include <libdeflate.h>
 
+#include "functions/coercion.h"
 #include "functions/framework/arguments.h"
 #include "functions/framework/definitions.h"
 #include "functions/framework/signature.h"
@@ -37,12 +38,12 @@ BoundFunction resolveSha1(const CallSite& call) {
 BoundFunction resolveSha2(const CallSite& call) {
   requireCount(call, 2);
   if (!call.types[0].is(TypeKind::Binary)) requireText(call, 0);
-  if (call.types[1].isText()) rejectArgument(call, 1, "int");
+  if (!isImplicitlyConvertible(call.types[1], TypeKind::Int)) rejectArgument(call, 1, "int");
   const Value length = constantAs(call, 1, TypeKind::Int);
   const int32_t bits = length.isNull()         ? -1
                        : length.integer() == 0 ? 256
                                                : length.datum().as<int32_t>();
-  if (bits != 224 && bits != 256 && bits != 384 && bits != 512)
+  if (bits != 1 && bits != 224 && bits != 256 && bits != 384 && bits != 512)
     return bindConstant(call.types, Value(TypeKind::String));
   return bindDigest(call.types, "SHA" + std::to_string(bits));
 }

@@ -43,14 +43,6 @@ SqlDate addDays(SqlDate date, int32_t days) { return {date.days + days}; }
 SqlDate subtractDays(SqlDate date, int32_t days) { return {date.days - days}; }
 int32_t daysBetween(SqlDate end, SqlDate start) { return end.days - start.days; }
 
-BoundFunction resolveToDate(const CallSite& call) {
-  requireCount(call, 1);
-  if (!call.types[0].isTemporal() && !isImplicitlyConvertible(TypeKind::String, call.types[0]) &&
-      !call.types[0].is(TypeKind::Null))
-    rejectArguments(call);
-  return converting<sameDate>(call);
-}
-
 /// Whole if both are the same day of the month, or both the last; otherwise a month has 31 days.
 double monthsBetween(SqlTimestamp end, SqlTimestamp start) {
   const CivilTime a = civilFromTimestamp(end.nanos);
@@ -153,14 +145,14 @@ constexpr FunctionDef kFunctions[] = {
            {"minute('2024-02-29 13:14:15')", "14"}),
     scalar(converting<clockPart<1, 60>, intervalPart<1, 60>>, "second(timestamp)", "The second.",
            {"second('2024-02-29 13:14:15')", "15"}),
-    scalar(resolveToDate, "to_date(timestamp)", "The DATE part.",
+    scalar(withGeneralError<converting<sameDate>>, "to_date(timestamp)", "The DATE part.",
            {"to_date('2024-02-29 13:14:15')", "2024-02-29"}),
-    scalar(converting<addDays>, "date_add(date, days)", "The DATE some days later.",
-           {"date_add('2024-02-28', 2)", "2024-03-01"}),
-    scalar(converting<subtractDays>, "date_sub(date, days)", "The DATE some days earlier.",
-           {"date_sub('2024-03-01', 1)", "2024-02-29"}),
-    scalar(converting<daysBetween>, "datediff(end, start)", "The number of days from start to end.",
-           {"datediff('2024-03-01', '2024-02-01')", "29"}),
+    scalar(withGeneralError<converting<addDays>>, "date_add(date, days)",
+           "The DATE some days later.", {"date_add('2024-02-28', 2)", "2024-03-01"}),
+    scalar(withGeneralError<converting<subtractDays>>, "date_sub(date, days)",
+           "The DATE some days earlier.", {"date_sub('2024-03-01', 1)", "2024-02-29"}),
+    scalar(withGeneralError<converting<daysBetween>>, "datediff(end, start)",
+           "The number of days from start to end.", {"datediff('2024-03-01', '2024-02-01')", "29"}),
     scalar(converting<monthsBetween>, "months_between(end, start)",
            "The months from start to end; a part of one counts in 31sts.",
            {"months_between('2024-04-30', '2024-02-29')", "2.0"}),

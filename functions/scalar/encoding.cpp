@@ -82,10 +82,10 @@ SqlBinary fromBase64(Scratch& scratch, Text text) {
 
 struct Charset : Scratch {
   Text convert(Text input, Text name, Transcoder::Direction direction) {
-    transcoder
-        .get(name, [=](Text encoding) { return std::make_unique<Transcoder>(encoding, direction); })
-        ->reset()
-        .append(text, input);
+    Transcoder& current = *transcoder.get(
+        name, [=](Text encoding) { return std::make_unique<Transcoder>(encoding, direction); });
+    current.reset().append(text, input);
+    if (current.hasReplaced()) fail("a value has bytes or characters that {} lacks", name);
     return keptText();
   }
 
@@ -120,7 +120,7 @@ constexpr FunctionDef kFunctions[] = {
     scalar(matching<fromBase64>, "unbase64(text)", "The bytes that Base64 text stands for.",
            {"unbase64('SGk=')", "Hi"}),
     scalar(checking<encode>, "encode(text, charset)",
-           "The text's bytes in a character set; what it lacks becomes a question mark.",
+           "The text's bytes in a character set; a character that it lacks is an error.",
            {"hex(encode('é', 'ISO-8859-1'))", "E9"}),
     scalar(resolveDecode, "decode(binary, charset)",
            "The text that the bytes spell in a character set.",

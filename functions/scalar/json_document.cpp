@@ -9,6 +9,7 @@
 #include "common/values/text.h"
 #include "common/values/utf8.h"
 #include "common/values/value.h"
+#include "functions/scalar/encoding.h"
 
 namespace hqlc::functions {
 namespace {
@@ -17,13 +18,25 @@ using simdjson::dom::element;
 using Kind = simdjson::dom::element_type;
 using Text = std::string_view;
 
+/// 1 or 2 if the text begins with the escape of a surrogate pair's first or second half.
+int surrogateHalf(Text text) {
+  if (text.size() < 6 || !text.starts_with("\\u") || digitValue(text[2]) != 0xD) return 0;
+  return digitValue(text[3]) < 8 ? 0 : digitValue(text[3]) < 0xC ? 1 : 2;
+}
+
 /// Strict JSON for what Hive also takes: control characters and any escape inside a string,
-/// malformed UTF-8, and anything after the root.
+/// half an emoji, malformed UTF-8, and anything after the root.
 std::string repaired(Text json) {
   std::string out;
   bool inString = false;
   int depth = 0;
   for (size_t at = 0; at < json.size();) {
+    if (const int half = surrogateHalf(json.substr(at))) {
+      const bool isPair = half == 1 && surrogateHalf(json.substr(at + 6)) == 2;
+      out += isPair ? json.substr(at, 12) : "?";
+      at += isPair ? 12 : 6;
+      continue;
+    }
     char32_t next = readCharacter(json, at);
     if (inString && next == '\\' && at < json.size()) {
       if (Text("\"\\bfnrtu").find(json[at]) != Text::npos) out += '\\';
@@ -32,7 +45,7 @@ std::string repaired(Text json) {
       inString = !inString;
     }
     if (inString && next < ' ') {
-      out.append(next < 16 ? "\\u000" : "\\u001") += "0123456789abcdef"[next % 16];
+      appendHex(out += "\\u00", json.substr(at - 1, 1), kLowerHex);
       continue;
     }
     appendCharacter(out, next);

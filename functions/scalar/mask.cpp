@@ -60,7 +60,7 @@ struct Mask {
   }
 
   int64_t maskedInteger(Int128 value) const {
-    const int size = countDigits(value);
+    const int size = value == 0 ? 0 : countDigits(value);
     Int128 masked = 0;
     for (int i = 0; i < size; ++i)
       masked = masked * 10 +

@@ -14,8 +14,7 @@ namespace {
 double sine(double x) { return std::sin(x); }
 double cosine(double x) { return std::cos(x); }
 double tangent(double x) { return std::tan(x); }
-double arcSine(double x) { return std::asin(x); }
-double arcCosine(double x) { return std::acos(x); }
+
 double arcTangent(double x) { return std::atan(x); }
 double exponential(double x) { return std::exp(x); }
 double degrees(double x) { return x * 180 / std::numbers::pi; }
@@ -31,6 +30,16 @@ double power(double base, double exponent) {
   return std::abs(base) == 1 && !std::isfinite(exponent) ? NAN : std::pow(base, exponent);
 }
 
+std::optional<double> arcSine(double x) {
+  if (std::abs(x) > 1) return std::nullopt;
+  return std::asin(x);
+}
+
+std::optional<double> arcCosine(double x) {
+  if (std::abs(x) > 1) return std::nullopt;
+  return std::acos(x);
+}
+
 std::optional<double> squareRoot(double x) {
   if (x < 0) return std::nullopt;
   return std::sqrt(x);
@@ -41,13 +50,16 @@ std::optional<double> naturalLog(double x) {
   return std::log(x);
 }
 
-// Hive divides natural logarithms, so log10(1000) falls just short of 3.
+// Hive divides natural logarithms, so log(10, 1000) falls just short of 3.
 std::optional<double> logarithm(double base, double x) {
   if (x <= 0 || base <= 1) return std::nullopt;
   return std::log(x) / std::log(base);
 }
 std::optional<double> binaryLog(double x) { return logarithm(2, x); }
-std::optional<double> decimalLog(double x) { return logarithm(10, x); }
+std::optional<double> decimalLog(double x) {
+  if (x <= 0) return std::nullopt;
+  return std::log10(x);
+}
 
 // Hive answers NULL, not an error, outside 0..20: 21! does not fit a BIGINT.
 std::optional<int64_t> factorial(int32_t n) {
@@ -144,7 +156,7 @@ constexpr FunctionDef kFunctions[] = {
     scalar(matching<squareRoot>, "sqrt(x)", "The square root; NULL below zero.",
            {"sqrt(16)", "4.0"}),
     scalar(converting<cubeRoot>, "cbrt(x)", "The cube root.", {"cbrt(27)", "3.0"}),
-    scalar(matching<power>, "pow(x, y)", "x to the power of y.", {"pow(2, 10)", "1024.0"}),
+    scalar(converting<power>, "pow(x, y)", "x to the power of y.", {"pow(2, 10)", "1024.0"}),
     scalar(matching<exponential>, "exp(x)", "e to the power of x.", {"exp(0)", "1.0"}),
     scalar(matching<naturalLog>, "ln(x)", "The natural logarithm; NULL unless x is positive.",
            {"ln(1)", "0.0"}),
@@ -155,8 +167,9 @@ constexpr FunctionDef kFunctions[] = {
     scalar(matching<sine>, "sin(x)", "The sine of an angle in radians.", {"sin(0)", "0.0"}),
     scalar(matching<cosine>, "cos(x)", "The cosine.", {"cos(0)", "1.0"}),
     scalar(matching<tangent>, "tan(x)", "The tangent.", {"tan(0)", "0.0"}),
-    scalar(matching<arcSine>, "asin(x)", "The arc sine; NaN outside -1 to 1.", {"asin(2)", "NaN"}),
-    scalar(matching<arcCosine>, "acos(x)", "The arc cosine; NaN outside -1 to 1.",
+    scalar(matching<arcSine>, "asin(x)", "The arc sine; NULL outside -1 to 1.",
+           {"asin(2)", "NULL"}),
+    scalar(matching<arcCosine>, "acos(x)", "The arc cosine; NULL outside -1 to 1.",
            {"acos(1)", "0.0"}),
     scalar(matching<arcTangent>, "atan(x)", "The arc tangent.", {"atan(0)", "0.0"}),
     scalar(matching<degrees>, "degrees(x)", "Radians as degrees.", {"degrees(pi())", "180.0"}),

@@ -141,10 +141,10 @@ BoundFunction resolveInFile(const CallSite& call) {
 }
 
 constexpr FunctionDef kFunctions[] = {
-    scalar(resolveExtreme<1>, "greatest(a, b, ...)", "The greatest argument; NULL if any is NULL.",
-           {"greatest(1, 7, 3)", "7"}),
-    scalar(resolveExtreme<-1>, "least(a, b, ...)", "The least argument; NULL if any is NULL.",
-           {"least('b', 'a')", "a"}),
+    scalar(withGeneralError<resolveExtreme<1>>, "greatest(a, b, ...)",
+           "The greatest argument; NULL if any is NULL.", {"greatest(1, 7, 3)", "7"}),
+    scalar(withGeneralError<resolveExtreme<-1>>, "least(a, b, ...)",
+           "The least argument; NULL if any is NULL.", {"least('b', 'a')", "a"}),
     scalar(resolveTruthTest<true, false>, "istrue(a)", "The same as a IS TRUE.",
            {"istrue(NULL)", "false"}),
     scalar(resolveTruthTest<true, true>, "isnottrue(a)", "The same as a IS NOT TRUE.",

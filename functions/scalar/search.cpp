@@ -21,6 +21,7 @@ int32_t placeOf(Text text, Text part) {
 
 int32_t locate(Text part, Text text, int32_t start) {
   if (start < 1 || static_cast<size_t>(start - 1) > countCharacters(text)) return 0;
+  if (part.empty()) return 1;
   const int32_t place = placeOf(text.substr(firstCharacters(text, start - 1).size()), part);
   return place == 0 ? 0 : place + start - 1;
 }
@@ -97,7 +98,8 @@ Text substringIndex(Text text, Text delimiter, int32_t count) {
   }
   size_t at = text.rfind(delimiter);
   for (; count < -1 && at != kNone; ++count) at = at == 0 ? kNone : text.rfind(delimiter, at - 1);
-  return at == kNone ? text : text.substr(at + delimiter.size());
+  // Hive skips only the first character of the delimiter here.
+  return at == kNone ? text : text.substr(nextCharacter(text, at));
 }
 
 void decodeInto(std::u32string& characters, Text text) {

@@ -36,7 +36,7 @@ Type concatenatedType(const std::vector<Type>& types) {
 }
 
 BoundFunction resolveConcat(const CallSite& call) {
-  requireCount(call, 1, kAnyNumber);
+  if (call.types.empty()) return bindConstant({}, Value::ofString(""));
   if (std::any_of(call.types.begin(), call.types.end(),
                   [](const Type& type) { return type.isNested(); }))
     rejectArguments(call);
@@ -81,8 +81,9 @@ BoundFunction resolveConcatWithSeparator(const CallSite& call) {
         add(arguments[i].bytes());
         continue;
       }
-      // Hive skips a NULL argument, but spells out a NULL element.
+      // Hive skips a NULL argument, but spells out a NULL element and counts an empty array.
       const NestedView array(arguments[i]);
+      if (array.size() == 0) add("");
       for (uint32_t k = 0; k < array.size(); ++k) add(array.isNull(k) ? "null" : array.raw(k));
     }
     return scratch.textDatum();
@@ -118,6 +119,7 @@ SqlBinary subBinaryToEnd(SqlBinary value, int32_t place) {
 
 int32_t characterLength(Text text) { return static_cast<int32_t>(countCharacters(text)); }
 int32_t byteLength(Text text) { return static_cast<int32_t>(text.size()); }
+int32_t binaryCharacters(SqlBinary value) { return characterLength(value.bytes); }
 int32_t binaryLength(SqlBinary value) { return byteLength(value.bytes); }
 
 template <auto Append>
@@ -155,11 +157,11 @@ Text trimBoth(Text text) { return trimLeft(trimRight(text)); }
 
 template <bool kOnLeft>
 std::optional<Text> pad(Scratch& scratch, Text text, int32_t length, Text filler) {
-  if (length < 0) return std::nullopt;
+  if (length < 0 || filler.empty()) return std::nullopt;
   const int64_t missing = length - static_cast<int64_t>(countCharacters(text));
   if (missing <= 0) return firstCharacters(text, length);
-  const auto fillerLength = static_cast<int64_t>(countCharacters(filler));
-  if (fillerLength == 0) return std::nullopt;
+  const auto fillerLength = std::max<int64_t>(1, static_cast<int64_t>(countCharacters(filler)));
+
   requireRoomFor(text.size() + missing / fillerLength * filler.size());
   if (!kOnLeft) scratch.text = text;
   for (int64_t i = missing / fillerLength; i > 0; --i) scratch.text += filler;
@@ -226,12 +228,12 @@ constexpr FunctionDef kFunctions[] = {
            "substr(text, start [, length])",
            "Part of text or binary, from place 1; a negative start counts from the end.",
            {"substr('warehouse', -5, 3)", "hou"}),
-    scalar(converting<characterLength, binaryLength>, "length(text)",
+    scalar(withGeneralError<checking<characterLength, binaryLength>>, "length(text)",
            "The number of characters, or of a binary value's bytes.", {"length('数据')", "2"}),
-    scalar(converting<characterLength>, "character_length(text)", "The number of characters.",
-           {"character_length('数据')", "2"}),
-    scalar(converting<byteLength>, "octet_length(text)", "The number of bytes in UTF-8.",
-           {"octet_length('数据')", "6"}),
+    scalar(withGeneralError<checking<characterLength, binaryCharacters>>, "character_length(text)",
+           "The number of characters.", {"character_length('数据')", "2"}),
+    scalar(withGeneralError<checking<byteLength, binaryLength>>, "octet_length(text)",
+           "The number of bytes in UTF-8.", {"octet_length('数据')", "6"}),
     scalar(resolveCaseMapping<appendUpperCase>, "upper(text)", "In upper case.",
            {"upper('straße')", "STRASSE"}),
     scalar(resolveCaseMapping<appendLowerCase>, "lower(text)", "In lower case.",
@@ -239,11 +241,11 @@ constexpr FunctionDef kFunctions[] = {
     scalar(checking<capitalize>, "initcap(text)",
            "Each word with a capital first letter, and the rest in lower case.",
            {"initcap('big DATA')", "Big Data"}),
-    scalar(converting<trimBoth>, "trim(text)", "Without spaces at either end.",
+    scalar(withGeneralError<checking<trimBoth>>, "trim(text)", "Without spaces at either end.",
            {"trim(' a b ')", "a b"}),
-    scalar(converting<trimLeft>, "ltrim(text)", "Without spaces at the start.",
+    scalar(withGeneralError<checking<trimLeft>>, "ltrim(text)", "Without spaces at the start.",
            {"ltrim('  a')", "a"}),
-    scalar(converting<trimRight>, "rtrim(text)", "Without spaces at the end.",
+    scalar(withGeneralError<checking<trimRight>>, "rtrim(text)", "Without spaces at the end.",
            {"rtrim('a  ')", "a"}),
     scalar(converting<pad<true>>, "lpad(text, length, filler)",
            "Filled on the left, or cut, to the length.", {"lpad('7', 3, '0')", "007"}),

@@ -25,7 +25,8 @@ aggregates skip NULLs. Text counts in characters, and patterns are Java's.
 | Function | In hqlc |
 |---|---|
 | `substr`, `lpad`, `rpad`, `levenshtein`, `mask` | A character beyond U+FFFF, such as an emoji, counts as one; Hive counts two. |
-| `rlike`, `regexp_*`, `split` | Patterns run on PCRE2. A match that backtracks too much fails the statement. |
+| `rlike`, `regexp_*`, `split` | Patterns run on PCRE2, where `(?i)` also covers letters beyond ASCII. A match that backtracks too much fails the statement. |
+| `avg` of a DECIMAL | Always four more digits than its argument, as Hive documents. Hive 3.1's optimizer gives some queries more. |
 | `percentile`, `ngrams`, `context_ngrams` | Fractions and counts must be constants. The n-gram counts are exact, not estimates. |
 | `percentile_approx`, `histogram_numeric` | Hive's bins for small inputs. Past about 10,000 merges of 10,000 bins, values are merged in batches, so estimates differ slightly. |
 | `sin`, `exp`, `pow` and the like | The C library computes them, so the last digit may differ from Java's. |

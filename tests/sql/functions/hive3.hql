@@ -1,0 +1,11 @@
+-- What changed after Hive 2.3.
+SELECT CAST(' 1 ' AS INT), CAST('off' AS BOOLEAN), CAST('0' AS BOOLEAN), CAST('yes' AS BOOLEAN), asin(2);
+SELECT 12345678901234567890.123456789012345678 * 1000000.000000000000000001;
+SELECT CAST(1 AS DECIMAL(10,2)), CAST(x AS DECIMAL(10,2)) FROM (SELECT explode(array(1)) AS x) t;
+SELECT add_months('2020-01-31 10:00:00', 1, 'yyyy-MM-dd HH'), mask(DATE '2020-05-17');
+SET hive.int.timestamp.conversion.in.seconds=true;
+SELECT CAST(60 AS TIMESTAMP);
+SET hive.local.time.zone=Asia/Tokyo;
+SELECT CAST('2020-01-01 00:00:00 UTC' AS TIMESTAMP WITH LOCAL TIME ZONE), unix_timestamp('1970-01-01 00:00:01');
+SET hive.test.currenttimestamp=2012-01-01 01:02:03;
+SELECT current_date, current_timestamp;
