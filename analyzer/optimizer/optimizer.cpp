@@ -30,6 +30,7 @@ struct Step {
 constexpr Step kInline{"inline-shared-plans", inlineSharedPlans};
 constexpr Step kPrune{"prune-columns", pruneColumns};
 constexpr Step kRemoveCopies{"remove-copies", removeCopies};
+constexpr Step kStrengthen{"strengthen-outer-joins", strengthenOuterJoins};
 constexpr Step kPushDown{"push-down-filters", pushDownFilters};
 constexpr Step kPropagateEmpty{"propagate-empty-inputs", propagateEmptyInputs};
 
@@ -48,9 +49,10 @@ constexpr Step kSteps[] = {
     kInline,
     kRemoveCopies,
     {"drop-unused-sorts", dropUnusedSorts},
-    {"strengthen-outer-joins", strengthenOuterJoins},
+    kStrengthen,
     kPushDown,
     {"inline-large-shared-plans", inlineLargeSharedPlans},
+    kStrengthen,
     {"find-anti-joins", findAntiJoins},
     kPushDown,
     {"transfer-filters", transferFilters},

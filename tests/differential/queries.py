@@ -201,9 +201,11 @@ class Queries(Expressions):
 
     def grouping_sets(self, kinds: list[Kind], depth: int) -> str:
         rows = self.rows(depth, [])
-        keys = self.keys(rows.scope, 2)
+        keys = self.keys(rows.scope, self.random.choice([2, 2, 6]))
         every = [key.sql for key in keys]
-        choices = [[], every[:1], every[1:]] if len(every) > 1 else [[]]
+        choices = [every[:count] for count in range(len(every))]
+        if len(every) == 2:
+            choices.append(every[1:])
         sets = [
             every,
             *self.random.sample(choices, self.random.randint(1, len(choices))),

@@ -11,7 +11,7 @@ namespace {
 constexpr double kMostRows = 1e30;
 constexpr double kRowsPerGuessedGroup = 10;
 constexpr double kRowsPerGeneratedRow = 4;
-constexpr double kLeastUnmatchedShare = 0.1;
+constexpr double kLeastUnmatchedShare = 0.35;
 /// A union is judged by this many of its inputs.
 constexpr size_t kUnionInputsProfiled = 8;
 
@@ -83,7 +83,9 @@ KeyMatch matchKeys(const std::vector<std::pair<ValueProfile, ValueProfile>>& key
                    double rightRows) {
   KeyMatch match(leftRows, rightRows);
   bool composite = !keys.empty();
-  for (const auto& [left, right] : keys) {
+  for (auto [left, right] : keys) {
+    inferForeignKey(left, right);
+    inferForeignKey(right, left);
     match.addKey(left, right);
     composite =
         composite && left.origin == keys[0].first.origin && right.origin == keys[0].second.origin;
@@ -286,6 +288,7 @@ std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId i
     profile.distinct = profile.domain =
         std::clamp(*estimate.distinctValues, 1.0, profile.originRows);
     profile.measured = true;
+    profile.storedValues = profile.distinct;
   }
   profile.nullFraction = estimate.nullFraction;
   profile.minimum = positionOf(estimate.minimum);

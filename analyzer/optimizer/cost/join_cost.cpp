@@ -11,6 +11,7 @@ namespace {
 constexpr double kDecodeColumn = 1.5;
 constexpr double kTestInScan = 1;
 constexpr double kInsert = 12;
+constexpr double kInsertUncached = 20;
 constexpr double kStoreColumn = 3;
 constexpr double kProbeCached = 3;
 constexpr double kProbeUncached = 12;
@@ -19,6 +20,8 @@ constexpr double kPassOn = 1;
 constexpr double kComparePair = 2;
 
 constexpr double kCachedRows = 100'000;
+/// Keys passed to a scan are not a perfect filter, so a selective join is still best made first.
+constexpr double kFilterLeak = 0.02;
 constexpr double kMostCost = 1e100;
 /// Among equally good plans, the one that was written wins.
 constexpr double kGainToExchange = 0.99;
@@ -39,6 +42,7 @@ ValueProfile joinedProfile(const JoinGraph::EqualColumns& equal, const JoinTree&
     joined.distinct =
         std::min({joined.distinct, member.profile.distinct, fewestRowsAbove(relation, tree)});
     joined.domain = std::min(joined.domain, member.profile.domain);
+    joined.originRows = std::max(joined.originRows, member.profile.originRows);
     joined.takesJoinKeys = joined.takesJoinKeys || member.profile.takesJoinKeys;
   }
   return joined;
@@ -57,8 +61,10 @@ JoinTree costJoin(const JoinTree& probe, const JoinTree& build, double rows, boo
   const double perProbe =
       hashed ? kProbeCached + missing * (kProbeUncached - kProbeCached) : build.rows * kComparePair;
   tree.fixedCost =
-      probe.fixedCost + build.cost() + build.rows * (kInsert + build.width * kStoreColumn);
-  tree.streamingCost = (probe.streamingCost + probe.rows * perProbe) * scanned +
+      probe.fixedCost + build.cost() +
+      build.rows * (kInsert + missing * kInsertUncached + (build.width + 1) * kStoreColumn);
+  const double left = kFilterLeak + (1 - kFilterLeak) * scanned;
+  tree.streamingCost = probe.streamingCost * left + probe.rows * perProbe * scanned +
                        probe.rows * kTestInScan + rows * kPassOn;
   return tree;
 }
@@ -70,20 +76,20 @@ JoinTree JoinCosts::leaf(size_t relation) const {
   JoinTree tree{.relations = relationBit(relation),
                 .neighbours = graph_.relations[relation].neighbours,
                 .rows = cardinality_.rows(plan),
-                .width = widthOf(plan)};
+                .width = widthOf(outputSet(plan).intersection(carried_))};
   tree.streamingCost = workOf(plan);
   return tree;
 }
 
-double JoinCosts::widthOf(const PlanNode& plan) const {
+double JoinCosts::widthOf(const ColumnSet& ids) const {
   double width = 0;
-  for (const ColumnId id : outputsOf(plan))
-    width += columns_[id].type.physical() == Physical::Bytes ? 3 : 1;
+  for (const ColumnId id : ids) width += columns_[id].type.physical() == Physical::Bytes ? 3 : 1;
   return width;
 }
 
 double JoinCosts::workOf(PlanNode& plan) const {
-  if (plan.inputs.empty()) return cardinality_.rows(plan) * widthOf(plan) * kDecodeColumn;
+  if (plan.inputs.empty())
+    return cardinality_.rows(plan) * widthOf(outputSet(plan)) * kDecodeColumn;
   const double perRow = plan.as<Aggregate>() ? kGroup : plan.as<Join>() ? kProbeCached : kPassOn;
   double work = 0;
   for (const PlanPtr& input : plan.inputs)

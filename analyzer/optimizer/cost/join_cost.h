@@ -24,8 +24,10 @@ struct JoinTree {
 
 class JoinCosts {
  public:
-  JoinCosts(const JoinGraph& graph, Cardinality& cardinality, const ColumnTable& columns)
-      : graph_(graph), cardinality_(cardinality), columns_(columns) {}
+  /// `carried` holds the columns that are needed after the joins.
+  JoinCosts(const JoinGraph& graph, Cardinality& cardinality, const ColumnTable& columns,
+            const ColumnSet& carried)
+      : graph_(graph), cardinality_(cardinality), columns_(columns), carried_(carried) {}
 
   JoinTree leaf(size_t relation) const;
   /// The cheaper way round to join two trees, if they may be joined. `rows` is given if another
@@ -37,12 +39,13 @@ class JoinCosts {
 
  private:
   KeyMatch matchClasses(const JoinTree& a, const JoinTree& b) const;
-  double widthOf(const PlanNode& plan) const;
+  double widthOf(const ColumnSet& ids) const;
   double workOf(PlanNode& plan) const;
 
   const JoinGraph& graph_;
   Cardinality& cardinality_;
   const ColumnTable& columns_;
+  const ColumnSet& carried_;
 };
 
 }  // namespace hqlc

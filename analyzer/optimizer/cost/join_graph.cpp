@@ -121,6 +121,9 @@ class GraphBuilder {
     for (size_t i = 0; i < labels.size(); ++i) addMember(classes[labels[i]], columns.list()[i]);
     for (JoinGraph::EqualColumns& each : classes) {
       if (each.members.empty()) continue;
+      for (auto& foreign : each.members) {
+        for (const auto& key : each.members) inferForeignKey(foreign.profile, key.profile);
+      }
       connect(each.relations);
       graph_.classes.push_back(std::move(each));
     }

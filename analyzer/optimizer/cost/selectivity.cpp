@@ -110,6 +110,19 @@ double selectivity(const ExprList& conjuncts, const ProfileOf& profileOf) {
   return std::clamp(share, kLeastSelectivity, 1.0);
 }
 
+void inferForeignKey(ValueProfile& foreign, const ValueProfile& key) {
+  constexpr double kSparsest = 8;
+  if (!foreign.minimum || !foreign.maximum || !key.minimum || !key.maximum) return;
+  const double slack = (*key.maximum - *key.minimum) / 100;
+  if (std::abs(*foreign.minimum - *key.minimum) > slack) return;
+  if (std::abs(*foreign.maximum - *key.maximum) > slack) return;
+  if (foreign.storedValues <= key.storedValues) return;
+  if (foreign.storedValues > key.storedValues * kSparsest) return;
+  foreign.domain *= key.storedValues / foreign.storedValues;
+  foreign.distinct = std::min(foreign.distinct, foreign.domain);
+  foreign.storedValues = key.storedValues;
+}
+
 // The smaller domain is taken to lie within the larger, as a foreign key's does. A filtered side is
 // taken to keep values that the other has: a query asks for the years in which there were sales.
 void KeyMatch::addKey(const ValueProfile& left, const ValueProfile& right) {
@@ -120,6 +133,7 @@ void KeyMatch::addKey(const ValueProfile& left, const ValueProfile& right) {
   hasKeys_ = true;
   combinations_ *= values;
   largestDomain_ = std::max(largestDomain_, values);
+  largestOrigin_ = std::max({largestOrigin_, left.originRows, right.originRows, values});
   matched_[0] *= rightValues / values;
   matched_[1] *= leftValues / values;
   if (left.takesJoinKeys) scanned_[0] *= rightValues / values;
@@ -129,6 +143,9 @@ void KeyMatch::addKey(const ValueProfile& left, const ValueProfile& right) {
 void KeyMatch::assumeCompositeKey(double rows) {
   combinations_ = std::min(combinations_, std::max(rows, largestDomain_));
 }
+
+// Keys are seldom independent enough to have more combinations than their largest table has rows.
+double KeyMatch::selectivity() const { return 1 / std::min(combinations_, largestOrigin_); }
 
 double KeyMatch::matchedShare(size_t input) const {
   return std::min(matched_[input], (input == 0 ? rightRows_ : leftRows_) * selectivity());

@@ -9,7 +9,9 @@ struct ValueProfile {
   double distinct = 1;
   /// The distinct values before filters on other columns thinned them out.
   double domain = 1;
-  /// False if both are guesses.
+  /// Those in the whole table; 0 if unknown.
+  double storedValues = 0;
+  /// False if they are guesses.
   bool measured = false;
   double nullFraction = 0;
   /// For numbers and times, as they are stored.
@@ -29,6 +31,10 @@ std::optional<double> positionOf(const Value& value);
 /// The share of rows that pass all the terms.
 double selectivity(const ExprList& conjuncts, const ProfileOf& profileOf);
 
+/// Files often tell only a column's range, which overstates the values of a sparse key. If a joined
+/// column spans the same range with somewhat fewer values, those are taken to be all there are.
+void inferForeignKey(ValueProfile& foreign, const ValueProfile& key);
+
 /// Estimates how two inputs match on some keys.
 class KeyMatch {
  public:
@@ -41,7 +47,7 @@ class KeyMatch {
 
   bool hasKeys() const { return hasKeys_; }
   /// The share of all pairs of rows that match.
-  double selectivity() const { return 1 / combinations_; }
+  double selectivity() const;
   /// The share of the left or the right rows that have a match.
   double matchedShare(size_t input) const;
   /// The share of that input's rows that its scans still yield, given the other input's keys.
@@ -53,6 +59,7 @@ class KeyMatch {
   bool hasKeys_ = false;
   double combinations_ = 1;
   double largestDomain_ = 1;
+  double largestOrigin_ = 1;
   double matched_[2] = {1, 1};
   double scanned_[2] = {1, 1};
 };

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analyzer/optimizer/lowering/lowering.h"
+#include "analyzer/optimizer/support/aggregate_tools.h"
 
 namespace hqlc {
 namespace {
@@ -9,9 +10,8 @@ namespace {
 /// id becomes a key, which keeps those NULLs apart from the data's.
 void lower(PlanNode& node, ColumnTable& columns) {
   Aggregate& aggregate = *node.as<Aggregate>();
-  std::vector<uint64_t> sets = std::exchange(aggregate.groupingSets, {});
-  std::sort(sets.begin(), sets.end());
-  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
+  const std::vector<uint64_t> sets = distinctGroupingSets(aggregate);
+  aggregate.groupingSets.clear();
 
   Expand expand{.alternatives = std::vector<ExprList>(sets.size())};
   std::vector<Assignment> values;
@@ -19,7 +19,7 @@ void lower(PlanNode& node, ColumnTable& columns) {
   uint64_t emptySet = 0;
   for (size_t i = 0; i < aggregate.keys.size(); ++i) {
     Assignment& key = aggregate.keys[i];
-    const uint64_t bit = uint64_t{1} << (aggregate.keys.size() - 1 - i);
+    const uint64_t bit = groupingBit(aggregate, i);
     emptySet |= bit;
     emptyGroup.push_back(makeNull(key.expr->type));
     if (std::none_of(sets.begin(), sets.end(), [&](uint64_t set) { return set & bit; })) continue;

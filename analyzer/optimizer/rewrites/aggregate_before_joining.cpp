@@ -10,9 +10,18 @@
 namespace hqlc {
 namespace {
 
-constexpr double kLeastReduction = 4;
-/// More groups than this miss the cache, which only pays if the final groups do too.
-constexpr double kCachedGroups = 30'000;
+// Roughly nanoseconds.
+constexpr double kProbe = 6;
+constexpr double kInsert = 30;
+constexpr double kNewGroup = 40;
+
+/// For each row that finds its group.
+double groupingCost(const ExprList& keys, double groups) {
+  constexpr double kCachedGroups = 50'000;
+  double cost = 2 + 20 * groups / (groups + kCachedGroups);
+  for (const ExprPtr& key : keys) cost += key->type.physical() == Physical::Bytes ? 12 : 2;
+  return cost;
+}
 
 /// `sum(CASE WHEN c THEN x END)` is the sum of x in the rows that pass c.
 void turnCaseIntoFilter(AggregateCall& call) {
@@ -54,7 +63,7 @@ class EarlyAggregation {
   /// The aggregate as it would be directly on the join; null if that repeats too much.
   static PlanPtr withoutProjects(const PlanNode& node) {
     constexpr size_t kLargestExpr = 200;
-    const PlanPtr copy = makePlan(node.op, node.inputs);
+    const PlanPtr copy = std::make_shared<PlanNode>(node);
     bool fits = true;
     while (const auto* project = copy->inputs[0]->as<Project>()) {
       const Substitution substitution = substitutionOf(project->assignments);
@@ -89,7 +98,7 @@ class EarlyAggregation {
     ExprList keys;
     for (const ColumnId id : read.intersection(side))
       keys.push_back(workspace_.columns.reference(id));
-    if (keys.empty() || !pays(*node, join, input, keys)) return false;
+    if (keys.empty() || !pays(*direct, join, input, keys)) return false;
     node = split(*direct, input, keys);
     return true;
   }
@@ -97,11 +106,17 @@ class EarlyAggregation {
   bool pays(PlanNode& aggregate, PlanNode& join, size_t input, const ExprList& keys) {
     const double rows = cardinality_.rows(*join.inputs[input]);
     const double groups = cardinality_.groups(*join.inputs[input], keys);
+    const double joined = cardinality_.rows(join);
     // The keys of the right input filter the left one even through an aggregate.
     const bool isFiltered = input == 0 && ignoresUnmatched(join.as<Join>()->kind, 0);
-    const double kept = std::min(1.0, cardinality_.rows(join) / rows);
-    return groups * kLeastReduction <= (isFiltered ? rows : rows * kept) &&
-           groups * kept <= std::max(kCachedGroups, kLeastReduction * cardinality_.rows(aggregate));
+    const double share = isFiltered ? std::min(1.0, joined / rows) : 1;
+    const Aggregate& op = *aggregate.as<Aggregate>();
+    double perJoinedRow = groupingCost(exprsOf(op.keys), cardinality_.rows(aggregate));
+    for (const AggregateCall& call : op.calls)
+      perJoinedRow += call.filter ? costOf(*call.filter) : 0;
+    const double late = joined * perJoinedRow + rows * share * (input == 0 ? kProbe : kInsert);
+    const double early = (rows * groupingCost(keys, groups * share) + groups * kNewGroup) * share;
+    return early + late * groups / rows < late;
   }
 
   PlanPtr split(PlanNode& node, size_t input, const ExprList& keys) {

@@ -118,30 +118,55 @@ PlanPtr buildPlan(const JoinTree& tree, const JoinGraph& graph, const JoinCosts&
   return plan;
 }
 
-void order(PlanPtr& node, Cardinality& cardinality, const ColumnTable& columns) {
-  const auto orderWithin = [&](PlanPtr& plan) { order(plan, cardinality, columns); };
-  if (startsJoinGraph(*node)) {
-    const JoinGraph graph = buildJoinGraph(node, cardinality, orderWithin);
-    const JoinCosts costs(graph, cardinality, columns);
-    node = buildPlan(JoinSearch(graph, costs).findBest(), graph, costs);
-    return;
-  }
-  for (PlanPtr& input : node->inputs) orderWithin(input);
-  // A join that cannot move can still hold its smaller input in memory.
-  if (node->as<Join>() && mirrored(node->as<Join>()->kind) &&
-      cardinality.rows(*node->inputs[0]) < cardinality.rows(*node->inputs[1])) {
-    exchangeInputs(*node);
-  }
+/// The columns that something other than a scan or a join reads.
+ColumnSet carriedColumns(Workspace& workspace) {
+  std::vector<ColumnId> ids;
+  const auto add = [&](const std::vector<ColumnId>& more) {
+    ids.insert(ids.end(), more.begin(), more.end());
+  };
+  for (const Query& query : workspace.queries) add(query.outputs);
+  workspace.forEachNode([&](PlanPtr& node) {
+    if (const auto* ref = node->as<SharedRef>()) add(ref->sourceColumns);
+    if (!node->as<Scan>() && !node->as<Join>()) add(columnsReadBy(*node).ids());
+  });
+  return ColumnSet(std::move(ids));
 }
+
+class JoinOrderer {
+ public:
+  explicit JoinOrderer(Workspace& workspace)
+      : columns_(workspace.columns), cardinality_(workspace), carried_(carriedColumns(workspace)) {}
+
+  void order(PlanPtr& node) {
+    if (startsJoinGraph(*node)) {
+      const JoinGraph graph =
+          buildJoinGraph(node, cardinality_, [&](PlanPtr& plan) { order(plan); });
+      const JoinCosts costs(graph, cardinality_, columns_, carried_);
+      node = buildPlan(JoinSearch(graph, costs).findBest(), graph, costs);
+      return;
+    }
+    for (PlanPtr& input : node->inputs) order(input);
+    // A join that cannot move can still hold its smaller input in memory.
+    if (node->as<Join>() && mirrored(node->as<Join>()->kind) &&
+        cardinality_.rows(*node->inputs[0]) < cardinality_.rows(*node->inputs[1])) {
+      exchangeInputs(*node);
+    }
+  }
+
+ private:
+  const ColumnTable& columns_;
+  Cardinality cardinality_;
+  const ColumnSet carried_;
+};
 
 }  // namespace
 
 void orderJoins(Workspace& workspace) {
-  Cardinality cardinality(workspace);
+  if (!workspace.hasJoins) return;
+  JoinOrderer orderer(workspace);
   const std::vector<SharedUse> shared = workspace.sharedPlans();
-  for (size_t i = shared.size(); i-- > 0;)
-    order(shared[i].source->plan, cardinality, workspace.columns);
-  for (Query& query : workspace.queries) order(query.plan, cardinality, workspace.columns);
+  for (size_t i = shared.size(); i-- > 0;) orderer.order(shared[i].source->plan);
+  for (Query& query : workspace.queries) orderer.order(query.plan);
 }
 
 }  // namespace hqlc

@@ -1,5 +1,7 @@
 #include "analyzer/optimizer/support/aggregate_tools.h"
 
+#include <algorithm>
+
 namespace hqlc {
 namespace {
 
@@ -33,6 +35,17 @@ ExprPtr resultOfNoRows(const AggregateCall& call) {
   char* state = arena.allocate(function.aggregate->stateSize());
   function.aggregate->initialize(state);
   return makeLiteral(Value(function.result, function.aggregate->finish(state, arena)));
+}
+
+std::vector<uint64_t> distinctGroupingSets(const Aggregate& aggregate) {
+  std::vector<uint64_t> sets = aggregate.groupingSets;
+  std::sort(sets.begin(), sets.end());
+  sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
+  return sets;
+}
+
+uint64_t groupingBit(const Aggregate& aggregate, size_t key) {
+  return uint64_t{1} << (aggregate.keys.size() - 1 - key);
 }
 
 bool sameCall(const AggregateCall& a, const AggregateCall& b) {

@@ -6,6 +6,10 @@ namespace hqlc {
 
 /// What the call gives for no rows: 0 for count, an empty array for collect_list, mostly NULL.
 ExprPtr resultOfNoRows(const AggregateCall& call);
+/// In ascending order, each once.
+std::vector<uint64_t> distinctGroupingSets(const Aggregate& aggregate);
+/// The bit of a grouping id that is set if this key is left out.
+uint64_t groupingBit(const Aggregate& aggregate, size_t key);
 bool sameCall(const AggregateCall& a, const AggregateCall& b);
 /// The column of the key or call that computes this, which is added if there is none.
 ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns);

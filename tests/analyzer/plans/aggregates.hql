@@ -44,3 +44,16 @@ SELECT (SELECT count(*) FROM t WHERE a = 1 AND b > 0) AS p, (SELECT max(b) FROM 
 -- | Output p, q
 -- |   Aggregate p := count() FILTER (a = 1), q := max(b) FILTER (a = 2)
 -- |     Scan default.t [columns: a, b] [filter: a IN (1, 2) AND b > 0]
+
+-- In a long ROLLUP, the finest groups are stored and grouped again.
+SELECT count(*) AS n FROM sales GROUP BY dt, shop, item, buyer, id WITH ROLLUP;
+-- | Output n
+-- |   Project n := coalesce(whole#2, 0)
+-- |     UnionAll whole#2 [from: (part#2), (whole)]
+-- |       Shared finer groups [columns: part#2] [from: part]
+-- |         Aggregate part := count() [by: dt#2 := dt, shop#2 := shop, item#2 := item, buyer#2 := buyer, id#2 := id]
+-- |           Scan default.sales [columns: id, shop, buyer, item, dt]
+-- |       Aggregate whole := sum(part#4) [by: dt#6 := dt#5, shop#6 := shop#5, item#6 := item#5, buyer#6 := buyer#5, id#4 := id#3, grouping__id#2 := grouping__id] [if empty: (NULL, NULL, NULL, NULL, NULL, 31)]
+-- |         Expand (dt#4, shop#4, item#4, buyer#4, NULL, 1), (dt#4, shop#4, item#4, NULL, NULL, 3), (dt#4, shop#4, NULL, NULL, NULL, 7), (dt#4, NULL, NULL, NULL, NULL, 15), (NULL, NULL, NULL, NULL, NULL, 31) [columns: dt#5, shop#5, item#5, buyer#5, id#3, grouping__id]
+-- |           Aggregate part#4 := sum(part#3) [by: dt#4 := dt#3, shop#4 := shop#3, item#4 := item#3, buyer#4 := buyer#3]
+-- |             Shared finer groups [columns: dt#3, shop#3, item#3, buyer#3, part#3] [from: dt#2, shop#2, item#2, buyer#2, part]

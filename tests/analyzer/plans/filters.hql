@@ -80,3 +80,9 @@ SELECT a, y FROM t LEFT JOIN (SELECT * FROM u WHERE 1 = 0) e ON a = x;
 -- | Output a, y
 -- |   Project y := NULL
 -- |     Scan default.t [columns: a]
+
+SELECT a FROM t LEFT JOIN u ON a = x WHERE coalesce(y, 0) > 5;
+-- | Output a
+-- |   InnerJoin a = x
+-- |     Scan default.t [columns: a]
+-- |     Scan default.u [columns: x, y] [filter: coalesce(y, 0) > 5]
