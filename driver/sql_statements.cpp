@@ -10,6 +10,7 @@
 #include "common/overloaded.h"
 #include "driver/explain.h"
 #include "driver/listing.h"
+#include "driver/result_schema.h"
 #include "driver/show/show.h"
 #include "driver/write/table_commands.h"
 #include "driver/write/write.h"
@@ -37,28 +38,25 @@ bool runsScript(const PlanNode& node, std::set<const SharedPlan*>& seen) {
                      [&](const PlanPtr& input) { return runsScript(*input, seen); });
 }
 
-BatchSink& openRows(const BoundQuery& query, const RunContext& context) {
-  ResultSchema schema;
-  for (const OutputColumn& output : query.outputs)
-    schema.columns.push_back({output.header, output.type});
-  return context.client.openResult(schema);
-}
-
 void runQuery(BoundStatement& statement, const RunContext& context) {
+  const ResultSchema schema = resultSchemaOf(*statement.as<BoundQuery>(), context.settings());
   Execution execution(statement.columns, context.session(), context.warehouse.tables());
   const std::vector<Query> queries = optimizeStatement(statement, execution, context);
-  execution.run(queries[0], openRows(*statement.as<BoundQuery>(), context));
+  execution.run(queries[0], context.client.openResult(schema));
 }
 
 void writeRows(BoundStatement& statement, const BoundWrite& write, Transaction& transaction,
                const RunContext& context) {
-  Execution execution(statement.columns, context.session(), context.warehouse.tables());
-  const std::vector<Query> queries = optimizeStatement(statement, execution, context);
-  for (size_t i = 0; i < queries.size(); ++i) {
+  std::map<size_t, ResultSchema> printed;
+  for (size_t i = 0; i < write.branches.size(); ++i) {
     const WriteBranch& branch = write.branches[i];
     if (std::holds_alternative<ResultTarget>(branch.target))
-      execution.run(queries[i], openRows(branch.select, context));
+      printed[i] = resultSchemaOf(branch.select, context.settings());
   }
+  Execution execution(statement.columns, context.session(), context.warehouse.tables());
+  const std::vector<Query> queries = optimizeStatement(statement, execution, context);
+  for (const auto& [branch, schema] : printed)
+    execution.run(queries[branch], context.client.openResult(schema));
   runWrite(transaction, write,
            [&](size_t branch, BatchSink& sink) { execution.run(queries[branch], sink); });
 }

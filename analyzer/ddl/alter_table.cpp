@@ -113,7 +113,7 @@ BoundDdl bindAction(const action::SetProperties& set, const Alteration& alter) {
   for (const ast::Property& each : set.properties) {
     if (equalsIgnoreCase(each.key.value, "external") &&
         equalsIgnoreCase(each.value.value, "true") &&
-        std::any_of(constraints.begin(), constraints.end(), needsManagedTable)) {
+        std::any_of(constraints.begin(), constraints.end(), isEnforced)) {
       refuse(10326, each.key.span,
              fmt::format("Invalid Constraint syntax Table: {} has constraints enabled. "
                          "Please remove those constraints to change this property.",
@@ -173,7 +173,7 @@ BoundDdl bindAction(const action::SetFileFormat& set, const Alteration& alter) {
   };
   return editStorage(alter, [&](Storage& storage, Properties& properties) {
     const bool wasOrc = isOrc(storage);
-    applyFileFormat(set.format, alter.context.settings(), storage);
+    alterFileFormat(set.format, alter.context.settings(), storage);
     if (wasOrc && !isOrc(storage) && evolvesSchema(alter)) {
       refuseLate(set.format.span, "Changing file format (from ORC) is not supported for table " +
                                       alter.table->qualifiedName());

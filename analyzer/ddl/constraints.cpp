@@ -118,12 +118,12 @@ void checkCheck(const ast::StoredExpr& check, const Table& table, const Context&
 /// NOT NULL, DEFAULT and CHECK.
 void checkValueConstraint(const ast::Constraint& written, const Constraint& constraint,
                           const Table& table, const Context& context) {
-  if (table.kind == TableKind::External && needsManagedTable(constraint)) {
+  if (table.kind == TableKind::External && isEnforced(constraint)) {
     refuseConstraint(written.span,
                      "Constraints are disallowed with External tables. Only RELY is allowed.");
   }
   for (const std::string& name : constraint.columns) {
-    if (!indexOfColumn(table.partitionKeys, name)) continue;
+    if (!isEnforced(constraint) || !indexOfColumn(table.partitionKeys, name)) continue;
     refuseConstraint(
         written.span,
         "NOT NULL, DEFAULT and CHECK Constraints are not allowed with partition columns.");
@@ -244,7 +244,7 @@ void addConstraints(std::span<const ast::Constraint> written, Table& table,
   }
 }
 
-bool needsManagedTable(const Constraint& constraint) {
+bool isEnforced(const Constraint& constraint) {
   return constraint.kind == Kind::Default || constraint.kind == Kind::Check ||
          (constraint.kind == Kind::NotNull && constraint.enabled);
 }

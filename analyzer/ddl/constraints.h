@@ -9,7 +9,7 @@ namespace hqlc::ddl {
 /// Checks the constraints against the table, whose columns are final, and adds them to it.
 void addConstraints(std::span<const ast::Constraint> written, Table& table, const Context& context);
 
-/// Whether inserts must uphold it, which Hive cannot promise of an external table.
-bool needsManagedTable(const Constraint& constraint);
+/// Whether inserts must uphold it, which Hive cannot promise of external tables or partition keys.
+bool isEnforced(const Constraint& constraint);
 
 }  // namespace hqlc::ddl

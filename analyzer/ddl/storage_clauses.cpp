@@ -30,13 +30,18 @@ void applyNamedFormat(std::string_view name, Span span, const Settings& settings
   }
 }
 
-/// Hive writes only through its own output formats, which it puts in place of two others.
+/// Two output formats have a plain class too, which Hive cannot write through.
+std::string_view plainOutputFormat(Container container) {
+  if (container == Container::Text) return "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat";
+  return container == Container::Sequence ? "org.apache.hadoop.mapred.SequenceFileOutputFormat"
+                                          : "";
+}
+
 std::string hiveOutputFormat(const ast::Text& written) {
   const std::string& name = written.value;
-  if (name == "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat" ||
-      name == "org.apache.hadoop.mapred.SequenceFileOutputFormat") {
-    return std::string(namedFormatOf(containerOfOutputFormat(name)).outputFormat);
-  }
+  const Container container = containerOfOutputFormat(name);
+  if (written && name == plainOutputFormat(container))
+    return std::string(namedFormatOf(container).outputFormat);
   if (name.starts_with("org.apache.hadoop.mapred")) {
     refuse(10055, written.span,
            "Output Format must implement HiveOutputFormat, otherwise it should be either "
@@ -58,6 +63,16 @@ void applyFileFormat(const ast::FileFormat& format, const Settings& settings, St
     storage.serde = format.serde ? format.serde.value : settings.text("hive.default.serde");
   }
   putProperties(format.handlerProperties, storage.serdeProperties);
+}
+
+void alterFileFormat(const ast::FileFormat& format, const Settings& settings, Storage& storage) {
+  applyFileFormat(format, settings, storage);
+  const std::string_view plain = plainOutputFormat(containerOfOutputFormat(storage.outputFormat));
+  if (format.outputFormat) {
+    storage.outputFormat = format.outputFormat.value;
+  } else if (!plain.empty()) {
+    storage.outputFormat = plain;
+  }
 }
 
 void applyRowFormat(const ast::RowFormat& format, Storage& storage) {

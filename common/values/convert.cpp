@@ -1,5 +1,7 @@
 #include "common/values/convert.h"
 
+#include "common/field_case.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -149,7 +151,7 @@ Converter toString(const Type& from) {
     return [](const Datum& value, Arena&) {
       return Datum::ofBytes(value.as<bool>() ? "TRUE" : "FALSE");
     };
-  return [from](const Datum& value, Arena& arena) {
+  return [from = withLowerCaseFields(from)](const Datum& value, Arena& arena) {
     thread_local std::string text;
     text.clear();
     appendText(text, from, value);

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "common/strings.h"
 #include "common/values/calendar.h"
 #include "common/values/decimal.h"
 #include "common/values/nested.h"
@@ -134,8 +133,7 @@ void appendNested(std::string& out, const Type& type, const NestedView& value) {
   out += isArray ? '[' : '{';
   for (uint32_t i = 0; i < value.size(); ++i) {
     if (i > 0) out += isPairs && i % 2 == 1 ? ':' : ',';
-    if (type.is(TypeKind::Struct))
-      out.append("\"").append(toLower(type.fields()[i].name)).append("\":");
+    if (type.is(TypeKind::Struct)) out.append("\"").append(type.fields()[i].name).append("\":");
     const Type& member = memberType(type, value, i);
     appendJson(out, member, value.at(i, member));
   }
