@@ -10,13 +10,15 @@
 namespace hqlc {
 namespace {
 
-void noteJoins(Workspace& workspace) {
+void readStatisticsIfJoining(Workspace& workspace) {
   workspace.forEachRoot([&](PlanPtr& root) {
-    workspace.hasJoins = workspace.hasJoins || containsOperator<Join>(*root);
+    workspace.readsStatistics = workspace.readsStatistics || containsOperator<Join>(*root);
   });
 }
 
+/// No choice rests on the estimates that are still missing, so guesses will do.
 void estimateRows(Workspace& workspace) {
+  workspace.readsStatistics = false;
   Cardinality cardinality(workspace);
   workspace.forEachNode([&](PlanPtr& node) { cardinality.rows(*node); });
 }
@@ -43,7 +45,7 @@ constexpr Step kSteps[] = {
     {"", lowerGroupingSets},
     kPrune,
     {"", decorrelate},
-    {"", noteJoins},
+    {"", readStatisticsIfJoining},
 
     // Each filter as early as it can be.
     kInline,

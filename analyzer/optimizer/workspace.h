@@ -31,7 +31,7 @@ class Workspace : public OptimizerContext {
 
   std::vector<Query>& queries;
   /// Column statistics cost I/O, so they are read only when there is a join to plan.
-  bool hasJoins = false;
+  bool readsStatistics = false;
 
  private:
   std::vector<std::string> disabled_;

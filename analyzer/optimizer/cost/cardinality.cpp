@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analyzer/optimizer/expressions/simplify.h"
 #include "analyzer/optimizer/lowering/lowering.h"
 
 namespace hqlc {
@@ -12,6 +13,8 @@ constexpr double kMostRows = 1e30;
 constexpr double kRowsPerGuessedGroup = 10;
 constexpr double kRowsPerGeneratedRow = 4;
 constexpr double kLeastUnmatchedShare = 0.35;
+/// Each costs a sample, and further texts among group keys mostly describe the same thing.
+constexpr size_t kTextKeysProfiled = 2;
 /// A union is judged by this many of its inputs.
 constexpr size_t kUnionInputsProfiled = 8;
 
@@ -29,7 +32,11 @@ ExprList rowFilters(const Scan& scan, ExprList terms) {
 void applyFilter(ValueProfile& profile, ColumnId column, ExprList terms, double before,
                  double after) {
   const ColumnSet self({column});
-  const ExprList own = extractIf(terms, [&](const ExprPtr& term) { return usesOnly(*term, self); });
+  ExprList own = extractIf(terms, [&](const ExprPtr& term) { return usesOnly(*term, self); });
+  for (const ExprPtr& term : terms) {
+    if (term->kind == ExprKind::Or) append(own, conjunctsOf(impliedBy(*term, self)));
+  }
+  own = ExprSet(own).list();
   const double share = selectivity(own, [&](const ExprPtr&) { return profile; });
   profile.distinct = std::max(1.0, profile.distinct * share);
   profile.domain = std::max(1.0, profile.domain * share);
@@ -180,7 +187,9 @@ double Cardinality::scanSelectivity(PlanNode& node, const ExprList& terms) {
 // The keys from one table have no more combinations than it has rows.
 double Cardinality::groups(PlanNode& input, const ExprList& keys) {
   std::vector<ValueProfile> tables;
+  size_t texts = 0;
   for (const ExprPtr& key : keys) {
+    if (key->type.physical() == Physical::Bytes && ++texts > kTextKeysProfiled) continue;
     ValueProfile own = profile(input, key);
     if (!own.measured) own.distinct = std::max(1.0, own.distinct / kRowsPerGuessedGroup);
     const auto table = std::find_if(tables.begin(), tables.end(), [&](const ValueProfile& other) {
@@ -253,7 +262,9 @@ std::optional<ValueProfile> Cardinality::findMade(PlanNode& node, ColumnId colum
   if (node.as<SetOperation>()) return profileOfUnion(node, position);
   if (const auto* ref = node.as<SharedRef>())
     return find(*ref->source->plan, ref->sourceColumns[position]);
-  return guess(rows(node));
+  ValueProfile computed = guess(rows(node));
+  computed.isTotal = node.as<Aggregate>() != nullptr;
+  return computed;
 }
 
 // The inputs of a union mostly hold the same values, such as the keys of one dimension.
@@ -282,7 +293,7 @@ std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId i
   ValueProfile& profile = entry->second;
   profile.origin = &scan;
   profile.takesJoinKeys = isWord(workspace_.columns[id].type);
-  if (!isNew || !workspace_.hasJoins) return profile;
+  if (!isNew || !workspace_.readsStatistics) return profile;
   const ColumnEstimate estimate = workspace_.estimator.column(scan, *column);
   if (estimate.distinctValues) {
     profile.distinct = profile.domain =

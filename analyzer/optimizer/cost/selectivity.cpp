@@ -10,6 +10,7 @@ namespace {
 // Guesses for what statistics cannot tell.
 constexpr double kEquality = 0.05;
 constexpr double kInequality = 0.35;
+constexpr double kOutliers = 0.05;
 constexpr double kFunctionTest = 0.1;
 constexpr double kUnknownTest = 0.5;
 constexpr double kLeastSelectivity = 1e-9;
@@ -50,10 +51,18 @@ bool narrowRange(const ExprPtr& term, const ProfileOf& profileOf,
   return true;
 }
 
+/// A total is compared with zero to guard a division, and with anything else to find the outliers.
+double inequalitySelectivity(const Expr& term, const ProfileOf& profileOf) {
+  const ExprPtr& bound = term.arguments[1];
+  if (!isLiteral(bound) || !profileOf(term.arguments[0]).isTotal) return kInequality;
+  return term.compare == CompareOp::Greater && positionOf(bound->value) == 0 ? 1 - kOutliers
+                                                                             : kOutliers;
+}
+
 double comparisonSelectivity(const Expr& term, const ProfileOf& profileOf) {
   const bool negated = term.compare == CompareOp::NotEqual;
   if (!negated && term.compare != CompareOp::Equal && term.compare != CompareOp::NullSafeEqual) {
-    return kInequality;
+    return inequalitySelectivity(term, profileOf);
   }
   double equal = equalitySelectivity(profileOf(term.arguments[0]));
   if (!isLiteral(term.arguments[1])) {

@@ -13,6 +13,8 @@ struct ValueProfile {
   double storedValues = 0;
   /// False if they are guesses.
   bool measured = false;
+  /// The result of an aggregate call.
+  bool isTotal = false;
   double nullFraction = 0;
   /// For numbers and times, as they are stored.
   std::optional<double> minimum;

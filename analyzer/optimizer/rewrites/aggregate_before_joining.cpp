@@ -13,7 +13,7 @@ namespace {
 // Roughly nanoseconds.
 constexpr double kProbe = 6;
 constexpr double kInsert = 30;
-constexpr double kNewGroup = 40;
+constexpr double kNewGroup = 80;
 
 /// For each row that finds its group.
 double groupingCost(const ExprList& keys, double groups) {
@@ -98,20 +98,22 @@ class EarlyAggregation {
     ExprList keys;
     for (const ColumnId id : read.intersection(side))
       keys.push_back(workspace_.columns.reference(id));
-    if (keys.empty() || !pays(*direct, join, input, keys)) return false;
+    if (keys.empty() || !pays(aggregate, join, input, keys)) return false;
     node = split(*direct, input, keys);
     return true;
   }
 
-  bool pays(PlanNode& aggregate, PlanNode& join, size_t input, const ExprList& keys) {
+  bool pays(const Aggregate& op, PlanNode& join, size_t input, const ExprList& keys) {
     const double rows = cardinality_.rows(*join.inputs[input]);
     const double groups = cardinality_.groups(*join.inputs[input], keys);
+    if (groups * 2 > rows) return false;
     const double joined = cardinality_.rows(join);
     // The keys of the right input filter the left one even through an aggregate.
     const bool isFiltered = input == 0 && ignoresUnmatched(join.as<Join>()->kind, 0);
     const double share = isFiltered ? std::min(1.0, joined / rows) : 1;
-    const Aggregate& op = *aggregate.as<Aggregate>();
-    double perJoinedRow = groupingCost(exprsOf(op.keys), cardinality_.rows(aggregate));
+    // The final keys' own statistics would cost a sample of each.
+    const double finalGroups = std::min(groups, cardinality_.rows(*join.inputs[1 - input]));
+    double perJoinedRow = groupingCost(exprsOf(op.keys), finalGroups);
     for (const AggregateCall& call : op.calls)
       perJoinedRow += call.filter ? costOf(*call.filter) : 0;
     const double late = joined * perJoinedRow + rows * share * (input == 0 ? kProbe : kInsert);

@@ -47,7 +47,7 @@ void inlineLargeSharedPlans(Workspace& workspace) {
   constexpr double kLargestGrowth = 2;
   Cardinality cardinality(workspace);
   inlineWhere(workspace, [&](PlanNode& plan) {
-    return containsOperator<Join>(plan) &&
+    return containsOperator<Join>(plan) && !containsOperator<Aggregate>(plan) &&
            cardinality.rows(plan) > kLargestGrowth * cardinality.rowsRead(plan);
   });
 }

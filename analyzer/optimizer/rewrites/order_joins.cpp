@@ -162,7 +162,6 @@ class JoinOrderer {
 }  // namespace
 
 void orderJoins(Workspace& workspace) {
-  if (!workspace.hasJoins) return;
   JoinOrderer orderer(workspace);
   const std::vector<SharedUse> shared = workspace.sharedPlans();
   for (size_t i = shared.size(); i-- > 0;) orderer.order(shared[i].source->plan);
