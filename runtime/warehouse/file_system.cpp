@@ -110,6 +110,10 @@ void FileSystem::removeTree(const std::string& path) {
   remove(path);
 }
 
+void startWriteBack(const std::string& path) {
+  sync_file_range(openToSync(path).get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
 void markAsWritten(const std::string& path, uint64_t size) {
   lsetxattr(path.c_str(), kWrittenAttribute, &size, sizeof size, 0);
 }

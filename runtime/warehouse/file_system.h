@@ -37,6 +37,9 @@ class FileSystem {
   void removeTree(const std::string& path);
 };
 
+/// Starts a finished file on its way to the disk, so that syncing it later has little to wait for.
+void startWriteBack(const std::string& path);
+
 /// Notes in an extended attribute that hqlc wrote the file, which lets the trash evict it. The note
 /// is lost with a copy, or where there are no such attributes, and then the file is only safer.
 void markAsWritten(const std::string& path, uint64_t size);

@@ -2,8 +2,11 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
+
 #include "runtime/formats/bytes.h"
 #include "runtime/formats/input_file.h"
+#include "runtime/scheduler.h"
 #include "runtime/warehouse/paths.h"
 
 namespace hqlc {
@@ -13,8 +16,11 @@ namespace {
 constexpr size_t kHeaderBytes = 2 * sizeof(uint64_t);
 /// Overwriting a file in place is the cheapest to sync, so only a long journal is cut.
 constexpr size_t kKeptBytes = 16 << 10;
-/// Beyond this many paths, one sync of the whole device is quicker.
-constexpr size_t kMostSingleSyncs = 128;
+/// Beyond this many paths one sync of the device is quicker, though it waits for others' writes too.
+constexpr size_t kMostSingleSyncs = 1024;
+/// Syncs wait rather than compute, and a disk serves those that overlap together.
+constexpr size_t kMostSyncThreads = 8;
+constexpr size_t kSyncsPerThread = 8;
 
 uint64_t checksum(std::string_view bytes) {
   return libdeflate_crc32(0, bytes.data(), bytes.size());
@@ -115,15 +121,20 @@ std::set<std::string> foldersChangedBy(const std::vector<FileStep>& steps,
 }
 
 void syncPaths(FileSystem& fileSystem, const std::set<std::string>& paths) {
-  std::set<uint64_t> syncedDevices;
-  for (const std::string& path : paths) {
-    if (!statusOf(path).exists()) continue;
-    if (paths.size() <= kMostSingleSyncs) {
-      fileSystem.sync(path);
-    } else if (syncedDevices.insert(fileSystem.deviceOf(path)).second) {
-      fileSystem.syncDevice(path);
+  std::vector<std::string> existing;
+  std::copy_if(paths.begin(), paths.end(), std::back_inserter(existing),
+               [](const std::string& path) { return statusOf(path).exists(); });
+  if (existing.size() > kMostSingleSyncs) {
+    std::set<uint64_t> synced;
+    for (const std::string& path : existing) {
+      if (synced.insert(fileSystem.deviceOf(path)).second) fileSystem.syncDevice(path);
     }
+    return;
   }
+  const CancellationScope uncancellable(nullptr);  // Undoing a cancelled statement syncs too.
+  parallelFor(
+      existing.size(), [&](size_t, size_t index) { fileSystem.sync(existing[index]); },
+      std::min(existing.size() / kSyncsPerThread, kMostSyncThreads));
 }
 
 }  // namespace hqlc

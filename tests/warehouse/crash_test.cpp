@@ -191,7 +191,7 @@ TEST_CASE("dropping a database on another device is atomic") {
   });
 }
 
-TEST_CASE("syncs do not grow with the number of files, and plain DDL needs none of its own") {
+TEST_CASE("a great many files take three syncs, and plain DDL needs none of its own") {
   Trial trial(false);
   const auto syncsOf = [&](const Change& change) {
     const size_t earlier = trial.fileSystem.syncCount();
@@ -202,7 +202,7 @@ TEST_CASE("syncs do not grow with the number of files, and plain DDL needs none 
           transaction.apply(PutTable{textTable("another")});
         }) == 0);
   CHECK(syncsOf([](const Sandbox&, Transaction& transaction) {
-          for (int value = 0; value < 300; ++value) {
+          for (int value = 0; value < 1100; ++value) {
             addFile(transaction, "parted", {"9", std::to_string(value)}, "000000_0", "row;");
           }
         }) == 3);
