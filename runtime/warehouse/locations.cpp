@@ -68,6 +68,32 @@ bool covers(const Uri& mount, const Uri& uri) {
          isWithin(uri.path, mount.path);
 }
 
+/// Under the longest mount that covers it; empty if none does.
+std::string mountedPath(const Uri& uri, const Properties& mounts) {
+  std::string mounted;
+  size_t longest = 0;
+  for (const auto& [prefix, folder] : mounts) {
+    Uri mount = parseUri(prefix);
+    mount.path = normalPath("/" + mount.path);
+    const size_t length = 2 * mount.path.size() + (mount.authority.empty() ? 0 : 1);
+    if (length <= longest || !covers(mount, uri)) continue;
+    longest = length;
+    mounted = joinPath(normalPath(folder), relativePath(uri.path, mount.path));
+  }
+  return mounted;
+}
+
+void requireKnownStore(const Uri& uri, const Properties& mounts) {
+  const auto* end = std::end(kKnownStores);
+  if (std::find(std::begin(kKnownStores), end, canonicalStore(uri).scheme) != end ||
+      !mountedPath(uri, mounts).empty()) {
+    return;
+  }
+  throw Error({.phase = Phase::Execution,
+               .message = "No FileSystem for scheme \"" + uri.scheme + "\" in " + uri.text(),
+               .help = "give it a local folder under `mounts:` in hqlc.yaml"});
+}
+
 }  // namespace
 
 Locations::Locations(std::string_view warehouse, Properties mounts, bool confined,
@@ -111,6 +137,7 @@ std::string Locations::qualifyOn(std::string_view written,
     uri.path = "/user/" + session_.user + "/" + uri.path;
   }
   uri.path = normalPath(uri.path);
+  if (!uri.isLocal()) requireKnownStore(uri, mounts_);
 
   std::string location = uri.isLocal() ? uri.path : uri.text();
   requireReachable(localPath(location));
@@ -145,26 +172,9 @@ std::string Locations::localPath(std::string_view location) const {
   const Uri uri = parseUri(location);
   if (uri.isLocal()) return uri.path;
 
-  std::string mounted;
-  size_t longest = 0;
-  for (const auto& [prefix, folder] : mounts_) {
-    Uri mount = parseUri(prefix);
-    mount.path = normalPath("/" + mount.path);
-    const size_t length = 2 * mount.path.size() + (mount.authority.empty() ? 0 : 1);
-    if (length <= longest || !covers(mount, uri)) continue;
-    longest = length;
-    mounted = joinPath(normalPath(folder), relativePath(uri.path, mount.path));
-  }
-  if (!mounted.empty()) return mounted;
+  if (std::string mounted = mountedPath(uri, mounts_); !mounted.empty()) return mounted;
 
   const Uri store = canonicalStore(uri);
-  if (std::find(std::begin(kKnownStores), std::end(kKnownStores), store.scheme) ==
-      std::end(kKnownStores)) {
-    throw Error(
-        {.phase = Phase::Execution,
-         .message = "No FileSystem for scheme \"" + uri.scheme + "\" in " + std::string(location),
-         .help = "give it a local folder under `mounts:` in hqlc.yaml"});
-  }
   if (store.scheme == "hdfs" && isWithin(store.path, kClusterWarehouse)) {
     return joinPath(root_, relativePath(store.path, kClusterWarehouse));
   }
