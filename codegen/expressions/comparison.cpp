@@ -103,6 +103,11 @@ SqlValue canonical(Ir& ir, const SqlValue& value) {
   return selectValue(ir, value.isNull, blank, result);
 }
 
+std::vector<SqlValue> canonical(Ir& ir, std::vector<SqlValue> values) {
+  for (SqlValue& value : values) value = canonical(ir, value);
+  return values;
+}
+
 IrValue sameKey(Ir& ir, const SqlValue& a, const SqlValue& b) {
   IrValue same = ir.equal(a.isNull, b.isNull);
   if (!a.type.isFloating()) return ir.both(same, equalData(ir, a, b));

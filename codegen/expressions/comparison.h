@@ -16,6 +16,7 @@ SqlValue isAmong(Ir& ir, const SqlValue& value, const std::vector<Value>& consta
 
 /// The same value in the one form that all equal values have: one zero, one NaN, zeros under NULL.
 SqlValue canonical(Ir& ir, const SqlValue& value);
+std::vector<SqlValue> canonical(Ir& ir, std::vector<SqlValue> values);
 /// Whether two canonical values are the same; NULL is the same as NULL.
 IrValue sameKey(Ir& ir, const SqlValue& a, const SqlValue& b);
 /// Of canonical values.

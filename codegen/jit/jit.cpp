@@ -12,6 +12,7 @@
 #include <llvm/Object/SymbolSize.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar.h>
 #include <unistd.h>
@@ -36,6 +37,15 @@ T checked(llvm::Expected<T> result) {
 
 void check(llvm::Error error) {
   if (error) fail("cannot generate code: {}", llvm::toString(std::move(error)));
+}
+
+/// A named level, since parsing the processor's own list of features takes a millisecond.
+orc::JITTargetMachineBuilder describeHost() {
+  orc::JITTargetMachineBuilder host{llvm::Triple(llvm::sys::getProcessTriple())};
+#ifdef __x86_64__
+  host.setCPU(__builtin_cpu_supports("x86-64-v3") ? "x86-64-v3" : "x86-64-v2");
+#endif
+  return host;
 }
 
 /// LLVM's passes for one tier. Setting them up costs as much as a small function, so they are kept.
@@ -166,7 +176,7 @@ class Jit {
   }
 
   const bool verifies_ = std::getenv("HQLC_VERIFY_IR") != nullptr;
-  orc::JITTargetMachineBuilder host_ = checked(orc::JITTargetMachineBuilder::detectHost());
+  orc::JITTargetMachineBuilder host_ = describeHost();
   orc::ExecutionSession session_{checked(orc::SelfExecutorProcessControl::Create())};
   orc::RTDyldObjectLinkingLayer linker_{session_, [](const llvm::MemoryBuffer&) {
                                           return std::make_unique<llvm::SectionMemoryManager>();

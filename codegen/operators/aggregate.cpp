@@ -18,11 +18,8 @@ std::vector<ExprPtr> keyExprs(const Aggregate& aggregate) {
   return keys;
 }
 
-std::vector<SqlValue> emitKeys(Emitter& emitter, const std::vector<ExprPtr>& exprs) {
-  std::vector<SqlValue> keys = emitter.emitAll(exprs);
-  for (SqlValue& key : keys) key = canonical(emitter.ir, key);
-  return keys;
-}
+/// With more groups than this expected, a table is likely to outgrow the cache.
+constexpr double kManyGroups = 50'000;
 
 class HashAggregate {
  public:
@@ -36,6 +33,7 @@ class HashAggregate {
 
   void run() {
     if (!states_.canMerge() && !keys_.empty()) return runByPartition();
+    if (!keys_.empty() && at_.node.estimatedRows > kManyGroups) return runWithPrefetch();
     at_.produceInput(0, [&](Pipeline& pipeline) {
       if (!states_.canMerge()) pipeline.makeSerial();
       pipeline.addStep("aggregate", Pipeline::Rows::Fewer, groupingStep(keys_, true));
@@ -52,16 +50,18 @@ class HashAggregate {
     return ir.slot([this](Frame& frame) { return &tableOf(frame.worker).arena(); });
   }
 
-  Step groupingStep(std::vector<ExprPtr> keys, bool updates) {
-    return [this, keys, updates](Emitter& emitter, const auto&) {
-      const IrValue row = findOrInsert(emitter.ir, emitKeys(emitter, keys));
+  Step groupingStep(std::vector<ExprPtr> keys, bool updates, ExprPtr hash = nullptr) {
+    return [this, keys, updates, hash](Emitter& emitter, const auto&) {
+      const std::vector<SqlValue> values = canonical(emitter.ir, emitter.emitAll(keys));
+      const IrValue row = findOrInsert(
+          emitter.ir, values, hash ? emitter.emit(hash).data : hashKeys(emitter.ir, values));
       if (updates) states_.emitUpdate(emitter, row, [&] { return tableArena(emitter.ir); });
     };
   }
 
-  IrValue findOrInsert(Ir& ir, const std::vector<SqlValue>& keys) {
+  IrValue findOrInsert(Ir& ir, const std::vector<SqlValue>& keys, IrValue hash) {
     const IrValue index = ir.slot([this](Frame& frame) { return &tableOf(frame.worker).index(); });
-    const IrValue hash = hashKeys(ir, keys);
+
     const IrBlock miss = ir.newBlock("miss");
     const IrBlock found = ir.newBlock("found");
     IrValue existing = nullptr;
@@ -159,38 +159,67 @@ class HashAggregate {
     emitGroups(mergedGroups(tablesInUse(), layout_, keys_.size(), *merger));
   }
 
-  void runByPartition() {
-    const ColumnId hash = translator_.columns.add("hash", TypeKind::BigInt);
-    std::vector<ColumnId> stored = {hash};
-    const Demand demand = demandOn(at_.node, 0, at_.demand);
-    for (const ColumnId id : Translator::wantedFrom(*at_.node.inputs[0], demand.columns))
-      stored.push_back(id);
-    // A key is evaluated once, so that even a random one stays in its partition.
-    std::vector<Assignment> computed;
-    std::vector<ExprPtr> keys = keys_;
-    for (ExprPtr& key : keys) {
-      if (key->kind == ExprKind::Column) continue;
-      computed.push_back({stored.emplace_back(translator_.columns.add("key", key->type)), key});
-      key = translator_.columns.reference(stored.back());
+  /// The input as it crosses a cut: the keys' hash, the wanted columns, then any computed keys.
+  struct HashedInput {
+    std::vector<ColumnId> columns;
+    std::vector<ExprPtr> exprs;
+    std::vector<ExprPtr> keys;
+    /// A key is evaluated once, so that even a random one agrees with its hash.
+    std::vector<Assignment> computedKeys;
+
+    void compute(Pipeline& pipeline) const {
+      pipeline.project(computedKeys);
+      addHashStep(pipeline, columns[0], keys);
     }
-    const std::vector<ExprPtr> outputs = translator_.references(stored);
-    RowCollector input(RowLayout(typesOf(outputs)), translator_.spill, true);
-    translator_.produce(*at_.node.inputs[0], demand, [&](Pipeline& pipeline) {
-      pipeline.keepOrder();
-      pipeline.project(computed);
-      pipeline.addStep("hash", Pipeline::Rows::Same, [&](Emitter& emitter, const auto& next) {
-        emitter.bind(hash, SqlValue{TypeKind::BigInt, emitter.ir.boolean(false),
-                                    hashKeys(emitter.ir, emitKeys(emitter, keys))});
-        next();
-      });
-      pipeline.run("partition", outputs, input);
+  };
+
+  HashedInput hashedInput() {
+    HashedInput input{.columns = {translator_.columns.add("hash", TypeKind::BigInt)},
+                      .keys = keys_};
+    for (const ColumnId id :
+         Translator::wantedFrom(*at_.node.inputs[0], demandOn(at_.node, 0, at_.demand).columns)) {
+      input.columns.push_back(id);
+    }
+    for (ExprPtr& key : input.keys) {
+      if (key->kind == ExprKind::Column) continue;
+      input.computedKeys.push_back(
+          {input.columns.emplace_back(translator_.columns.add("key", key->type)), key});
+      key = translator_.columns.reference(input.columns.back());
+    }
+    input.exprs = translator_.references(input.columns);
+    return input;
+  }
+
+  void runWithPrefetch() {
+    const HashedInput input = hashedInput();
+    at_.produceInput(0, [&](Pipeline& pipeline) {
+      input.compute(pipeline);
+      pipeline.addRelay(
+          "prefetch", input.exprs,
+          makeGroupPrefetcher([this](size_t worker) -> GroupTable& { return tableOf(worker); }),
+          input.columns);
+      pipeline.addStep("aggregate", Pipeline::Rows::Fewer,
+                       groupingStep(input.keys, true, input.exprs[0]));
+      pipeline.run();
     });
-    if (input.rowCount() == 0 && !translator_.isDescribing()) return finish();
-    translator_.noteMemory(at_.node, input.bytes());
-    const auto update =
-        makeStage({.name = "aggregate", .inputs = stored, .steps = {groupingStep(keys, true)}},
-                  translator_.pipelines.compile);
-    emitGroups(groupsByPartition(input, *update,
+    finish();
+  }
+
+  void runByPartition() {
+    const HashedInput input = hashedInput();
+    RowCollector parts(RowLayout(typesOf(input.exprs)), translator_.spill, true);
+    at_.produceInput(0, [&](Pipeline& pipeline) {
+      pipeline.keepOrder();
+      input.compute(pipeline);
+      pipeline.run("partition", input.exprs, parts);
+    });
+    if (parts.rowCount() == 0 && !translator_.isDescribing()) return finish();
+    translator_.noteMemory(at_.node, parts.bytes());
+    const auto update = makeStage({.name = "aggregate",
+                                   .inputs = input.columns,
+                                   .steps = {groupingStep(input.keys, true, input.exprs[0])}},
+                                  translator_.pipelines.compile);
+    emitGroups(groupsByPartition(parts, *update,
                                  [this](size_t worker) -> GroupTable& { return tableOf(worker); }));
   }
 

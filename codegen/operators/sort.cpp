@@ -35,6 +35,30 @@ class SorterInput {
     return sorter;
   }
 
+  /// Splits the rows by the hash of the partition keys, which goes before their columns.
+  std::unique_ptr<RowCollector> split(const Translation& at) const {
+    ColumnTable& columns = at.translator.columns;
+    const ColumnId hash = columns.add("hash", TypeKind::BigInt);
+    std::vector<ExprPtr> outputs = {columns.reference(hash)};
+    std::vector<Assignment> computed;
+    for (const ExprPtr& expr : exprs_) {
+      computed.push_back({columns.add("", expr->type), expr});
+      outputs.push_back(columns.reference(computed.back().id));
+    }
+    std::vector<ExprPtr> keys;
+    for (size_t index = 0; index < spec.partitionKeys; ++index)
+      keys.push_back(outputs[1 + spec.keys[index].column]);
+    auto parts =
+        std::make_unique<RowCollector>(RowLayout(typesOf(outputs)), at.translator.spill, true);
+    at.produceInput(0, [&](Pipeline& pipeline) {
+      pipeline.project(computed);
+      addHashStep(pipeline, hash, keys);
+      pipeline.run("partition", outputs, *parts);
+    });
+    at.translator.noteMemory(at.node, parts->bytes());
+    return parts;
+  }
+
   SortSpec spec;
 
  private:
@@ -164,14 +188,23 @@ void translate(const Window& window, const Translation& at) {
   input.spec.partitionKeys = input.spec.keys.size();
   for (const SortKey& key : window.orderBy) input.addKey(key.expr, key.order);
   input.spec.limit = window.rowsPerPartition;
-  const std::unique_ptr<Sorter> sorter = input.sort(at);
 
+  // Small inputs go through one sorter, so that they come out in the order that Hive's would.
+  constexpr double kRowsWorthSplitting = 100'000;
+  const bool isLarge = at.node.inputs[0]->estimatedRows > kRowsWorthSplitting ||
+                       at.translator.pipelines.isAlwaysParallel;
+  const std::unique_ptr<RowCollector> parts =
+      isLarge && input.spec.partitionKeys > 0U ? input.split(at) : nullptr;
+  const std::unique_ptr<Sorter> sorter = parts ? nullptr : input.sort(at);
   for (size_t index = 0; index < calls.size(); ++index) {
     if (spec.functions[index].kind != WindowKind::Aggregate) continue;
     spec.functions[index].makeAggregate =
-        aggregateMaker(calls[index], at.translator, sorter->rowCount());
+        aggregateMaker(calls[index], at.translator, parts ? parts->rowCount() : sorter->rowCount());
   }
-  at.translator.start("window", windowedRows(*sorter, std::move(spec)), outputs, at.consumer);
+  at.translator.start("window",
+                      parts ? windowedParts(*parts, input.spec, spec, at.translator.spill)
+                            : windowedRows(*sorter, spec),
+                      outputs, at.consumer);
 }
 
 }  // namespace hqlc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/expressions/comparison.h"
 #include "common/diagnostic.h"
 #include "common/overloaded.h"
 
@@ -61,6 +62,17 @@ std::vector<Assignment> Translator::unchanged(const std::vector<ColumnId>& ids) 
 
 void Translator::noteMemory(const PlanNode& node, size_t bytes) const {
   if (pipelines.profile != nullptr) pipelines.profile->operators[&node].bytes += bytes;
+}
+
+void addHashStep(Pipeline& pipeline, ColumnId hash, std::vector<ExprPtr> keys) {
+  pipeline.addStep("hash", Pipeline::Rows::Same,
+                   [hash, keys = std::move(keys)](Emitter& emitter, const auto& next) {
+                     Ir& ir = emitter.ir;
+                     emitter.bind(hash,
+                                  SqlValue{TypeKind::BigInt, ir.boolean(false),
+                                           hashKeys(ir, canonical(ir, emitter.emitAll(keys)))});
+                     next();
+                   });
 }
 
 std::vector<Type> typesOf(const std::vector<ExprPtr>& exprs) {

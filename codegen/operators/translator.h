@@ -82,6 +82,9 @@ void translate(const Generate& generate, const Translation& at);
 void translate(const Transform& transform, const Translation& at);
 void translate(const SharedRef& reference, const Translation& at);
 
+/// Adds a step that binds a BIGINT column to the hash of the keys.
+void addHashStep(Pipeline& pipeline, ColumnId hash, std::vector<ExprPtr> keys);
+
 /// A source of the values of expressions without columns.
 std::unique_ptr<BatchSource> evaluatedRows(Translator& translator,
                                            const std::vector<ColumnId>& columns,

@@ -208,8 +208,7 @@ class GroupsByPartition : public BatchSource {
     void start(size_t partition) override {
       GroupTable& table = source_.tableOf_(worker_);
       table.clear();
-      drain(*source_.input_.source(partition), worker_, source_.update_);
-      for (RowStore* store : source_.input_.stores(partition)) store->clear();
+      source_.input_.drain(partition, worker_, source_.update_);
       rest_ = table.groups();
     }
 
@@ -242,6 +241,19 @@ char* GroupTable::insert(GroupTable* table, uint64_t hash) {
   return row;
 }
 
+void GroupTable::prefetch(const uint64_t* hashes, uint32_t count) const {
+  if (groups_.size() <= kCachedGroups) return;
+  for (const uint64_t hash : std::span(hashes, count))
+    __builtin_prefetch(index_.entries + (hash & index_.mask));
+  for (const uint64_t hash : std::span(hashes, count)) {
+    const uint64_t entry = index_.entries[hash & index_.mask];
+    const auto* row = reinterpret_cast<const char*>(entry != 0 ? entry & kAddressMask
+                                                               : reinterpret_cast<uint64_t>(this));
+    __builtin_prefetch(row);
+    __builtin_prefetch(row + layout_.width() - 1);
+  }
+}
+
 void GroupTable::link(char* row, uint64_t hash) {
   uint64_t position = hash;
   while (index_.entries[position & index_.mask] != 0) ++position;
@@ -255,7 +267,12 @@ void GroupTable::resize(size_t entries) {
   // A collision costs a mispredicted branch, so tables that fit the cache anyway are kept sparse.
   capacity_ = entries / (entries <= 4 * kCachedGroups ? 4 : 2);
   std::fill_n(index_.entries, entries, 0);
-  for (char* row : groups_) link(row, hashOf(row));
+  constexpr size_t kAhead = 16;
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    if (index + kAhead < groups_.size())
+      __builtin_prefetch(index_.entries + (hashOf(groups_[index + kAhead]) & index_.mask));
+    link(groups_[index], hashOf(groups_[index]));
+  }
 }
 
 void GroupTable::makeRoom() {
@@ -307,6 +324,19 @@ size_t GroupTable::bytes() const {
   size_t total = entries_.size() + arena_.bytes();
   for (const RowStore& store : partitions_) total += store.bytes();
   return total;
+}
+
+std::unique_ptr<Relay> makeGroupPrefetcher(std::function<GroupTable&(size_t)> tableOf) {
+  struct Prefetcher : Relay {
+    void consume(size_t worker, size_t morsel, const Batch& batch) override {
+      tableOf(worker).prefetch(batch.columns[0].as<uint64_t>(), batch.rows);
+      next->consume(worker, morsel, batch);
+    }
+    std::function<GroupTable&(size_t)> tableOf;
+  };
+  auto prefetcher = std::make_unique<Prefetcher>();
+  prefetcher->tableOf = std::move(tableOf);
+  return prefetcher;
 }
 
 std::unique_ptr<BatchSource> mergedGroups(std::vector<GroupTable*> tables, const RowLayout& layout,

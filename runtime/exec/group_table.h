@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/exec/relays.h"
 #include "runtime/rows/row_collector.h"
 
 namespace hqlc {
@@ -27,6 +28,9 @@ class GroupTable {
 
   /// Adds a group and returns its row, in which only the hash is set.
   static char* insert(GroupTable* table, uint64_t hash);
+
+  /// Starts fetching the groups with these hashes, if the table has outgrown the cache.
+  void prefetch(const uint64_t* hashes, uint32_t count) const;
 
   Index& index() { return index_; }
   /// For the strings and states of the groups that are in the table.
@@ -58,6 +62,9 @@ class GroupTable {
   std::vector<bool> evicted_;
   size_t evictedBits_ = 0;
 };
+
+/// Passes batches on, having prefetched the groups whose hashes are their first column.
+std::unique_ptr<Relay> makeGroupPrefetcher(std::function<GroupTable&(size_t worker)> tableOf);
 
 /// Gives the address of each finished group, as one BIGINT column. Where several rows hold parts
 /// of a group, `merge` is first given batches of two addresses: the row that stays and the other.

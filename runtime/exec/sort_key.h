@@ -1,31 +1,33 @@
 #pragma once
 
+#include <string>
+
 #include "common/window_spec.h"
 #include "runtime/batch.h"
 
+// Values as bytes that sort as the values do. No key is a prefix of another.
 namespace hqlc {
 
-/// Writes values as bytes that sort as the values do. No key is a prefix of another.
+/// In ascending order, with NULL first.
+void appendSortKey(std::string& key, const Type& type, const Datum& datum);
+
+/// Writes a key for each row of a batch, a column at a time: `start`, `measure` each, `layOut`,
+/// `add` each.
 class SortKeyWriter {
  public:
-  void add(const Type& type, const Datum& datum, SortOrder order);
-  size_t size() const { return size_; }
-  /// Followed by padding; moves when more is added.
-  const char* data() const { return bytes_.data(); }
-  void clear() { size_ = 0; }
+  void start(uint32_t rows);
+  void measure(const Type& type, Vector column);
+  void layOut();
+  void add(const Type& type, Vector column, SortOrder order);
+  /// Followed by padding.
+  std::string_view key(uint32_t row) const { return {begins_[row], ends_[row]}; }
 
  private:
-  char* extend(size_t bytes) {
-    bytes_.reserve(size_ + bytes, size_);
-    return bytes_.data() + std::exchange(size_, size_ + bytes);
-  }
-  template <typename Word>
-  void addWord(Word word);
-  void addValue(const Type& type, const Datum& datum);
-  void addBytes(std::string_view text);
-
   Block bytes_;
-  size_t size_ = 0;
+  std::vector<size_t> room_;
+  std::vector<char*> begins_;
+  std::vector<char*> ends_;
+  std::string nested_;
 };
 
 }  // namespace hqlc

@@ -21,15 +21,17 @@ uint64_t wordAt(std::string_view key, size_t depth) {
   return __builtin_bswap64(word) >> 8 * missing << 8 * missing;
 }
 
-/// Compares keys that lie in padded blocks.
-int compareKeys(std::string_view a, std::string_view b) {
-  constexpr size_t kLongKey = 64;
-  const size_t common = std::min(a.size(), b.size());
-  if (common > kLongKey) return a.compare(b);
-  for (size_t depth = 0; depth < common; depth += 8) {
-    const uint64_t x = wordAt(a, depth);
-    const uint64_t y = wordAt(b, depth);
-    if (x != y) return x < y ? -1 : 1;
+/// Compares keys that lie in padded blocks and are equal before `depth`.
+int compareKeys(std::string_view a, std::string_view b, size_t depth) {
+  for (const size_t common = std::min(a.size(), b.size()); depth < common; depth += 8) {
+    uint64_t x = 0;
+    uint64_t y = 0;
+    std::memcpy(&x, a.data() + depth, 8);
+    std::memcpy(&y, b.data() + depth, 8);
+    if (x == y) continue;
+    // No key is a prefix of another, so a difference past the end is none.
+    if (depth + std::countr_zero(x ^ y) / 8 >= common) return 0;
+    return __builtin_bswap64(x) < __builtin_bswap64(y) ? -1 : 1;
   }
   return 0;
 }
@@ -50,6 +52,10 @@ class RunSorter {
     while (!pending_.empty()) {
       const auto [part, depth] = pending_.back();
       pending_.pop_back();
+      if (part.size() <= kTinyPart) {
+        sortByKey(part, depth);
+        continue;
+      }
       if (!loadWords(part, depth)) continue;
       sortByWord(part);
       for (size_t begin = 0, end = 0; begin < part.size(); begin = end) {
@@ -61,6 +67,14 @@ class RunSorter {
   }
 
  private:
+  static constexpr size_t kTinyPart = 4;
+
+  void sortByKey(std::span<Entry> part, size_t depth) const {
+    insertionSort(part, [&](const Entry& a, const Entry& b) {
+      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), depth) < 0;
+    });
+  }
+
   /// False if the keys, which are equal so far, have ended.
   bool loadWords(std::span<Entry> part, size_t depth) const {
     if (part.empty() || sorter_.keyOf(part[0].row).size() <= depth) return false;
@@ -69,8 +83,9 @@ class RunSorter {
   }
 
   void sortByWord(std::span<Entry> part) {
-    constexpr size_t kFewEntries = 24;
-    if (part.size() <= kFewEntries) return insertionSort(part);
+    constexpr size_t kFewEntries = 32;
+    if (part.size() <= kFewEntries)
+      return insertionSort(part, [](const Entry& a, const Entry& b) { return a.word < b.word; });
     uint64_t differing = 0;
     for (const Entry& entry : part) differing |= entry.word ^ part[0].word;
     if (differing == 0) return;
@@ -89,11 +104,11 @@ class RunSorter {
     }
   }
 
-  static void insertionSort(std::span<Entry> part) {
+  static void insertionSort(std::span<Entry> part, const auto& isLess) {
     for (size_t next = 1; next < part.size(); ++next) {
       const Entry entry = part[next];
       size_t at = next;
-      for (; at > 0 && part[at - 1].word > entry.word; --at) part[at] = part[at - 1];
+      for (; at > 0 && isLess(entry, part[at - 1]); --at) part[at] = part[at - 1];
       part[at] = entry;
     }
   }
@@ -162,7 +177,7 @@ struct Sorter::Local {
       : scatterer(sorter.layout_), unsorted(sorter.layout_, spill), runSorter(sorter) {}
 
   SortKeyWriter writer;
-  std::vector<size_t> keyEnds;
+
   std::vector<StringRef> keys;
   std::vector<uint32_t> partitionBytes;
   std::vector<uint32_t> selected;
@@ -183,26 +198,25 @@ Sorter::~Sorter() = default;
 
 void Sorter::consume(size_t worker, size_t /*morsel*/, const Batch& batch) {
   Local& local = locals_.of(worker, *this, spill_);
-  local.writer.clear();
-  local.keyEnds.resize(batch.rows);
   local.keys.resize(batch.rows);
   local.partitionBytes.assign(batch.rows, 0);
-  for (uint32_t row = 0; row < batch.rows; ++row) {
-    const size_t start = local.writer.size();
-    for (size_t index = 0; index < spec_.keys.size(); ++index) {
-      const SortSpec::Key& key = spec_.keys[index];
-      local.writer.add(key.type, batch.columns[key.column].at(row, key.type.width()), key.order);
-      if (index + 1 == spec_.partitionKeys) local.partitionBytes[row] = local.writer.size() - start;
-    }
-    local.keyEnds[row] = local.writer.size();
+  local.writer.start(batch.rows);
+  for (const SortSpec::Key& key : spec_.keys)
+    local.writer.measure(key.type, batch.columns[key.column]);
+  local.writer.layOut();
+  for (size_t index = 0; index < spec_.keys.size(); ++index) {
+    const SortSpec::Key& key = spec_.keys[index];
+    local.writer.add(key.type, batch.columns[key.column], key.order);
+    if (index + 1 != spec_.partitionKeys) continue;
+    for (uint32_t row = 0; row < batch.rows; ++row)
+      local.partitionBytes[row] = local.writer.key(row).size();
   }
 
   local.selected.clear();
-  size_t start = 0;
-  for (uint32_t row = 0; row < batch.rows; start = local.keyEnds[row++]) {
-    const std::string_view key(local.writer.data() + start, local.keyEnds[row] - start);
+  for (uint32_t row = 0; row < batch.rows; ++row) {
+    const std::string_view key = local.writer.key(row);
     if (local.cutOff && key >= *local.cutOff) continue;
-    local.keys[row] = StringRef(key);
+    local.keys[row] = StringRef::fromPadded(key.data(), key.size());
     local.selected.push_back(row);
   }
 
@@ -302,85 +316,112 @@ size_t Sorter::bytes() const {
 std::unique_ptr<BatchSource> Sorter::source() const { return std::make_unique<SortedRows>(*this); }
 
 struct Sorter::Reader::Position {
-  std::string_view key;
+  /// The key's first word after the part that the whole morsel shares; all ones at the end.
+  uint64_t word = 0;
   const char* row = nullptr;
   const char* pageEnd = nullptr;
-  size_t run = 0;
+  const Run* run = nullptr;
   size_t nextPage = 0;
   Block copy;
-
-  bool isBefore(const Position& other) const {
-    const int order = compareKeys(key, other.key);
-    return order != 0 ? order < 0 : run < other.run;
-  }
 };
 
 Sorter::Reader::Reader(const Sorter& sorter) : sorter_(sorter) {}
 
 Sorter::Reader::~Reader() = default;
 
-/// Moves on to the next page at the end of one. Leaves the row null at the end of the morsel.
-void Sorter::Reader::settle(Position& position) {
-  if (position.row == position.pageEnd) {
-    const Run& run = *sorter_.runs_[position.run];
-    if (position.copy.data() != nullptr) passed_.push_back(std::move(position.copy));
-    position.row = nullptr;
-    if (position.nextPage == run.pageStarts.size()) return;
-    if (end_ != nullptr && run.pageStarts[position.nextPage].key >= *end_) return;
-    PinnedPage page = run.rows.pin(position.nextPage++);
-    const size_t width = sorter_.layout_.width();
-    while (end_ != nullptr && sorter_.keyOf(page.rows + (page.count - 1) * width) >= *end_)
-      --page.count;
-    position.row = page.rows;
-    position.pageEnd = page.rows + page.count * width;
-    position.copy = std::move(page.copy);
+/// Leaves the row null at the end of the morsel.
+void Sorter::Reader::turnPage(Position& position) {
+  const Run& run = *position.run;
+  if (position.copy.data() != nullptr) passed_.push_back(std::move(position.copy));
+  position.row = position.pageEnd = nullptr;
+  if (position.nextPage == run.pageStarts.size()) return;
+  if (end_ != nullptr && run.pageStarts[position.nextPage].key >= *end_) return;
+  PinnedPage page = run.rows.pin(position.nextPage++);
+  const size_t width = sorter_.layout_.width();
+  while (end_ != nullptr && sorter_.keyOf(page.rows + (page.count - 1) * width) >= *end_)
+    --page.count;
+  position.row = page.rows;
+  position.pageEnd = page.rows + page.count * width;
+  position.copy = std::move(page.copy);
+}
+
+void Sorter::Reader::advance(Position& position) {
+  position.row += sorter_.layout_.width();
+  if (position.row == position.pageEnd) turnPage(position);
+}
+
+void Sorter::Reader::loadWord(Position& position) const {
+  if (position.row == nullptr) {
+    position.word = UINT64_MAX;
+    return;
   }
-  position.key = sorter_.keyOf(position.row);
+  const std::string_view key = sorter_.keyOf(position.row);
+  position.word = wordAt(key, shared_);
+  // There are too many runs for the processor to follow, and their strings run backwards.
+  __builtin_prefetch(position.row + 256);
+  __builtin_prefetch(key.data() - 192);
+}
+
+bool Sorter::Reader::isBefore(uint32_t first, uint32_t second) const {
+  const Position& a = positions_[first];
+  const Position& b = positions_[second];
+  if (a.word != b.word) return a.word < b.word;
+  if (a.row == nullptr || b.row == nullptr) return a.row != nullptr;
+  const int order = compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), shared_ + 8);
+  return order != 0 ? order < 0 : first < second;
 }
 
 void Sorter::Reader::start(size_t morsel) {
   const std::vector<std::string>& splitters = sorter_.splitters_;
   const std::string_view begin = morsel == 0 ? std::string_view() : splitters[morsel - 1];
   end_ = morsel < splitters.size() ? &splitters[morsel] : nullptr;
-  heap_.clear();
-  topWasGiven_ = false;
-  for (size_t run = 0; run < sorter_.runs_.size(); ++run) {
-    const auto& starts = sorter_.runs_[run]->pageStarts;
+  shared_ = end_ == nullptr
+                ? 0
+                : std::mismatch(begin.begin(), begin.end(), end_->begin(), end_->end()).first -
+                      begin.begin();
+  positions_.clear();
+  for (const Run* run : sorter_.runs_) {
+    const auto& starts = run->pageStarts;
     const auto later =
         std::partition_point(starts.begin() + 1, starts.end(),
                              [&](const Run::PageStart& page) { return page.key < begin; });
     Position position{.run = run, .nextPage = static_cast<size_t>(later - starts.begin() - 1)};
-    for (settle(position); position.row != nullptr && position.key < begin; settle(position)) {
-      position.row += sorter_.layout_.width();
-    }
-    if (position.row != nullptr) heap_.push_back(std::move(position));
+    turnPage(position);
+    while (position.row != nullptr && sorter_.keyOf(position.row) < begin) advance(position);
+    loadWord(position);
+    if (position.row != nullptr) positions_.push_back(std::move(position));
     passed_.clear();
   }
-  std::sort(heap_.begin(), heap_.end(),
-            [](const Position& a, const Position& b) { return a.isBefore(b); });
+  losers_.resize(positions_.size());
+  winner_ = positions_.empty() ? 0 : playMatches(1);
+  winnerWasGiven_ = false;
 }
 
-void Sorter::Reader::siftDown() {
-  for (size_t parent = 0, child = 1; child < heap_.size(); parent = child, child = 2 * parent + 1) {
-    if (child + 1 < heap_.size() && heap_[child + 1].isBefore(heap_[child])) ++child;
-    if (heap_[parent].isBefore(heap_[child])) return;
-    std::swap(heap_[parent], heap_[child]);
-  }
+uint32_t Sorter::Reader::playMatches(size_t node) {
+  if (node >= positions_.size()) return node - positions_.size();
+  const uint32_t left = playMatches(2 * node);
+  const uint32_t right = playMatches(2 * node + 1);
+  const bool leftWins = isBefore(left, right);
+  losers_[node] = leftWins ? right : left;
+  return leftWins ? left : right;
 }
 
 const char* Sorter::Reader::next() {
-  if (topWasGiven_) {
-    Position& top = heap_.front();
-    top.row += sorter_.layout_.width();
-    settle(top);
-    if (top.row == nullptr) {
-      std::swap(top, heap_.back());
-      heap_.pop_back();
+  if (winnerWasGiven_) {
+    uint32_t winner = winner_;
+    advance(positions_[winner]);
+    if (positions_.size() > 1) loadWord(positions_[winner]);
+    for (size_t node = (winner + positions_.size()) / 2; node != 0; node /= 2) {
+      const uint32_t rival = losers_[node];
+      const uint32_t swap = (winner ^ rival) & -static_cast<uint32_t>(isBefore(rival, winner));
+      losers_[node] = rival ^ swap;
+      winner ^= swap;
     }
-    siftDown();
+    winner_ = winner;
   }
-  topWasGiven_ = !heap_.empty();
-  return topWasGiven_ ? heap_.front().row : nullptr;
+  const char* row = positions_.empty() ? nullptr : positions_[winner_].row;
+  winnerWasGiven_ = row != nullptr;
+  return row;
 }
 
 void Sorter::Reader::release() { passed_.clear(); }

@@ -42,14 +42,22 @@ class Sorter : public BatchSink {
 
    private:
     struct Position;
-    void settle(Position& position);
-    void siftDown();
+    void turnPage(Position& position);
+    void advance(Position& position);
+    void loadWord(Position& position) const;
+    bool isBefore(uint32_t first, uint32_t second) const;
+    uint32_t playMatches(size_t node);
 
     const Sorter& sorter_;
-    std::vector<Position> heap_;
+    std::vector<Position> positions_;
+    /// A tournament among the positions: each inner node holds the loser of its match.
+    std::vector<uint32_t> losers_;
+    uint32_t winner_ = 0;
+    /// How many first bytes all the morsel's keys have in common.
+    size_t shared_ = 0;
     const std::string* end_ = nullptr;
     std::vector<Block> passed_;
-    bool topWasGiven_ = false;
+    bool winnerWasGiven_ = false;
   };
 
   Sorter(SortSpec spec, SpillSpace& spill);

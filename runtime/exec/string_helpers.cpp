@@ -10,7 +10,14 @@
 namespace hqlc {
 
 int64_t equalLongStrings(uint64_t head, const char* a, const char* b) {
-  return a == b || std::memcmp(a, b, static_cast<uint32_t>(head)) == 0 ? 1 : 0;
+  const auto size = static_cast<uint32_t>(head);
+  // Comparisons of a fixed size are inlined. The head holds the first four bytes.
+  const auto same = [&](size_t at, auto bytes) {
+    return std::memcmp(a + at, b + at, sizeof bytes) == 0;
+  };
+  if (size <= 20) return (same(4, uint64_t{}) && same(size - 8, uint64_t{})) ? 1 : 0;
+  if (size <= 36) return (same(4, Int128{}) && same(size - 16, Int128{})) ? 1 : 0;
+  return a == b || std::memcmp(a, b, size) == 0 ? 1 : 0;
 }
 
 int64_t compareStrings(StringRef a, StringRef b) {

@@ -125,7 +125,65 @@ class WindowedRows : public BatchSource {
   WindowSpec spec_;
 };
 
+class WindowedParts : public BatchSource {
+ public:
+  WindowedParts(RowCollector& parts, SortSpec sort, WindowSpec spec, SpillSpace& spill)
+      : parts_(parts),
+        sort_(std::move(sort)),
+        spec_(std::move(spec)),
+        spill_(spill),
+        rows_(parts.rowCount()) {}
+
+  size_t morselCount() const override { return kHashPartitions; }
+  double rowCount() const override { return static_cast<double>(rows_); }
+  std::unique_ptr<Cursor> cursor() override { return std::make_unique<PartCursor>(*this); }
+
+ private:
+  class PartCursor : public Cursor, BatchSink {
+   public:
+    explicit PartCursor(WindowedParts& source) : source_(source) {}
+
+    void start(size_t part) override {
+      window_.reset();
+      sorter_.emplace(source_.sort_, source_.spill_);
+      source_.parts_.drain(part, 0, *this);
+      sorter_->finish();
+      window_.emplace(*sorter_, source_.spec_);
+      nextMorsel_ = 0;
+    }
+
+    const Batch* next() override {
+      for (;; window_->start(nextMorsel_++)) {
+        const Batch* batch = nextMorsel_ == 0 ? nullptr : window_->next();
+        if (batch != nullptr || nextMorsel_ == sorter_->morselCount()) return batch;
+      }
+    }
+
+   private:
+    void consume(size_t worker, size_t morsel, const Batch& batch) override {
+      sorter_->consume(worker, morsel,
+                       {{batch.columns.begin() + 1, batch.columns.end()}, batch.rows});
+    }
+
+    WindowedParts& source_;
+    std::optional<Sorter> sorter_;
+    std::optional<WindowCursor> window_;
+    size_t nextMorsel_ = 0;
+  };
+
+  RowCollector& parts_;
+  SortSpec sort_;
+  WindowSpec spec_;
+  SpillSpace& spill_;
+  size_t rows_;
+};
+
 }  // namespace
+
+std::unique_ptr<BatchSource> windowedParts(RowCollector& parts, SortSpec sort, WindowSpec spec,
+                                           SpillSpace& spill) {
+  return std::make_unique<WindowedParts>(parts, std::move(sort), std::move(spec), spill);
+}
 
 std::unique_ptr<BatchSource> windowedRows(const Sorter& sorter, WindowSpec spec) {
   return std::make_unique<WindowedRows>(sorter, std::move(spec));

@@ -213,12 +213,12 @@ class FrameAggregate : public WindowFunction {
   }
 
   bool isNew(const WindowPosition& at) {
-    key_.clear();
+    std::string key;
     for (size_t i = 0; i < arguments_.size(); ++i) {
-      key_.add(at.sorter->layout().type(at.sorter->payloadColumn(spec_.arguments[i])),
-               arguments_[i], {});
+      appendSortKey(key, at.sorter->layout().type(at.sorter->payloadColumn(spec_.arguments[i])),
+                    arguments_[i]);
     }
-    return seen_.emplace(key_.data(), key_.size()).second;
+    return seen_.insert(std::move(key)).second;
   }
 
   Datum finish() {
@@ -244,7 +244,7 @@ class FrameAggregate : public WindowFunction {
   int64_t begin_ = 0;
   int64_t split_ = 0;
   int64_t end_ = 0;
-  SortKeyWriter key_;
+
   std::unordered_set<std::string> seen_;
 };
 

@@ -58,13 +58,15 @@ bool RowCollector::sawNull(size_t column) const {
                      [&](const Local* local) { return local->scatterer.sawNull(column); });
 }
 
-void drain(BatchSource& source, size_t worker, BatchSink& sink) {
-  const auto cursor = source.cursor();
-  for (size_t morsel = 0; morsel < source.morselCount(); ++morsel) {
+void RowCollector::drain(size_t partition, size_t worker, BatchSink& sink) {
+  const std::unique_ptr<BatchSource> rows = source(partition);
+  const auto cursor = rows->cursor();
+  for (size_t morsel = 0; morsel < rows->morselCount(); ++morsel) {
     checkCancelled();
     cursor->start(morsel);
     while (const Batch* batch = cursor->next()) sink.consume(worker, morsel, *batch);
   }
+  for (RowStore* store : stores(partition)) store->clear();
 }
 
 }  // namespace hqlc

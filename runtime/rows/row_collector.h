@@ -50,6 +50,8 @@ class RowCollector : public BatchSink {
   /// Each worker's rows of one partition.
   std::vector<RowStore*> stores(size_t partition = 0) const;
   std::unique_ptr<BatchSource> source(size_t partition = 0) const;
+  /// Feeds a sink the rows of one partition, on the calling thread, and frees them.
+  void drain(size_t partition, size_t worker, BatchSink& sink);
   size_t rowCount() const;
   size_t bytes() const;
   bool sawNull(size_t column) const;
@@ -68,8 +70,5 @@ class RowCollector : public BatchSink {
   bool partitioned_;
   PerWorker<Local> locals_;
 };
-
-/// Feeds a sink every row of a source, on the calling thread.
-void drain(BatchSource& source, size_t worker, BatchSink& sink);
 
 }  // namespace hqlc
