@@ -98,6 +98,13 @@ Table newTable(const ast::QualifiedName& name, const Context& context) {
 }
 
 Column columnOf(const ast::ColumnDef& definition) {
+  const ast::Name& name = definition.name;
+  if (definition.typeSpan && !name.opaque && name.text.find_first_of(".:") != std::string::npos) {
+    throw Error({.phase = Phase::Parse,
+                 .rule = "syntax",
+                 .span = name.span,
+                 .message = "'.' and ':' can not be used in a column's name"});
+  }
   // Hive checks only the names that are declared, not those that a query gives.
   if (isReservedColumn(definition.name.lower))
     refuse(10328, definition.name.span, "Invalid column name " + definition.name.lower);

@@ -6,6 +6,7 @@
 
 #include "analyzer/ddl/partition_spec.h"
 #include "common/catalog/partition_name.h"
+#include "common/catalog/storage_formats.h"
 #include "common/strings.h"
 #include "common/values/java_regex.h"
 #include "driver/show/hive_text.h"
@@ -112,6 +113,13 @@ std::string fileStatistics(const Table& table, const std::optional<Partition>& o
       changed);
 }
 
+/// The class that Hive would write through.
+std::string_view effectiveOutputFormat(const Storage& storage) {
+  const Container container = containerOfOutputFormat(storage.outputFormat);
+  return container == Container::Unknown ? storage.outputFormat
+                                         : namedFormatOf(container).outputFormat;
+}
+
 std::string tableStatusText(const ast::Show& show, const BoundShow& bound,
                             const RunContext& context) {
   std::string text;
@@ -123,8 +131,9 @@ std::string tableStatusText(const ast::Show& show, const BoundShow& bound,
         "tableName:{}\nowner:{}\nlocation:{}\ninputformat:{}\noutputformat:{}\ncolumns:{}"
         "\npartitioned:{}\npartitionColumns:{}\n{}\n",
         name, table->owner, storage.location.empty() ? "null" : Locations::uri(storage.location),
-        storage.inputFormat, storage.outputFormat, thriftStruct("columns", table->columns()),
-        table->isPartitioned(), thriftStruct("partition_columns", table->partitionKeys),
+        storage.inputFormat, effectiveOutputFormat(storage),
+        thriftStruct("columns", table->columns()), table->isPartitioned(),
+        thriftStruct("partition_columns", table->partitionKeys),
         fileStatistics(*table, bound.partition, context));
   }
   return text;

@@ -25,3 +25,4 @@ CREATE TABLE u (a MAP<INT, MAP<INT, MAP<INT, MAP<INT, INT>>>>);
 CREATE TABLE u (a STRING) ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.RegexSerDe'
 WITH SERDEPROPERTIES ('input.regex'='(unclosed');
 CREATE TABLE u (d DATETIME);
+CREATE TABLE u (`a.b` INT);
