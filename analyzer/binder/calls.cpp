@@ -8,6 +8,8 @@
 namespace hqlc::binder {
 namespace {
 
+using Op = ast::Operator;
+
 /// A function that the plan has an expression kind for.
 struct SpecialForm {
   std::string_view name;
@@ -26,10 +28,12 @@ ExprPtr bindCoalesce(Exprs arguments, Span span, const Place& place) {
 }
 
 ExprPtr bindNullIf(Exprs arguments, Span span, const Place& place) {
+  arguments[0] = repeatable(place.binder, arguments[0]);
   const Type& type = arguments[0]->type;
   const Type& other = arguments[1]->type;
   if (type.isNested() || !comparisonType(type, other)) {
-    return place.binder.invalid(kArgumentType, span, "nullif cannot compare {} with {}", type, other);
+    return place.binder.invalid(kArgumentType, span, "nullif cannot compare {} with {}", type,
+                                other);
   }
   ExprPtr equal = typedCompare(place.binder, CompareOp::Equal, arguments[0], arguments[1], span);
   return typedCase(place.binder, {std::move(equal), makeLiteral(Value()), arguments[0]}, span);
@@ -41,16 +45,36 @@ ExprPtr bindConversion(Exprs arguments, Span span, const Place& place) {
   return explicitCast(place.binder, arguments[0], type, span);
 }
 
+template <Op kOp, bool kNegated = false>
+ExprPtr bindOperator(Exprs operands, Span span, const Place& place) {
+  ExprPtr result = applyOperator(kOp, std::move(operands), span, place);
+  return kNegated ? makeNot(std::move(result), span) : result;
+}
+
 constexpr SpecialForm kSpecialForms[] = {
     {"if", 3, bindIf},
     {"coalesce", 0, bindCoalesce},
     {"nvl", 2, bindCoalesce},
     {"nullif", 2, bindNullIf},
-    {"isnull", 1, [](Exprs values, Span span, const Place&) { return makeIsNull(values[0], span); }},
-    {"isnotnull", 1,
-     [](Exprs values, Span span, const Place&) {
-       return makeNot(makeIsNull(values[0], span), span);
-     }},
+    {"isnull", 1, bindOperator<Op::IsNull>},
+    {"isnotnull", 1, bindOperator<Op::IsNull, true>},
+    {"istrue", 1, bindOperator<Op::IsTrue>},
+    {"isnottrue", 1, bindOperator<Op::IsTrue, true>},
+    {"isfalse", 1, bindOperator<Op::IsFalse>},
+    {"isnotfalse", 1, bindOperator<Op::IsFalse, true>},
+    {"not", 1, bindOperator<Op::Not>},
+    {"!", 1, bindOperator<Op::Not>},
+    {"and", 0, bindOperator<Op::And>},
+    {"or", 0, bindOperator<Op::Or>},
+    {"=", 2, bindOperator<Op::Equal>},
+    {"==", 2, bindOperator<Op::Equal>},
+    {"<=>", 2, bindOperator<Op::NullSafeEqual>},
+    {"<>", 2, bindOperator<Op::NotEqual>},
+    {"!=", 2, bindOperator<Op::NotEqual>},
+    {"<", 2, bindOperator<Op::Less>},
+    {"<=", 2, bindOperator<Op::LessOrEqual>},
+    {">", 2, bindOperator<Op::Greater>},
+    {">=", 2, bindOperator<Op::GreaterOrEqual>},
     {"grouping", 0,
      [](Exprs keys, Span span, const Place& place) { return bindGroupingBits(keys, span, place); }},
     {"boolean", 1, bindConversion<TypeKind::Boolean>},
@@ -119,7 +143,7 @@ ExprPtr expandMacro(Binder& binder, const UserFunction& macro, const Exprs& argu
   open.push_back(macro.name);
   ExprPtr body = bindStoredExpr(macro.body, span, {binder, block});
   open.pop_back();
-  return body;
+  return repeatable(binder, std::move(body));
 }
 
 void reportUnknownFunction(Binder& binder, const ast::QualifiedName& name) {
@@ -129,7 +153,7 @@ void reportUnknownFunction(Binder& binder, const ast::QualifiedName& name) {
                                    name.database.text, name.database ? "." : "", name.name.text);
   // The cluster may have functions that no script declares.
   if (tolerant) error.severity = Severity::Warning;
-  suggestNearest(error, name.name, functionNames());
+  if (findFunction(name.name.lower) == nullptr) suggestNearest(error, name.name, functionNames());
 }
 
 ExprPtr bindUnwindowed(const ast::Call& call, const FunctionDef& definition, Span span,
@@ -149,6 +173,16 @@ ExprPtr makeCallOf(FunctionPtr function, Exprs arguments, Span span) {
                    .function = std::move(function)});
 }
 
+/// To `f(*)`, partition keys are virtual columns.
+std::vector<ScopeColumn> withoutPartitionKeys(std::vector<ScopeColumn> columns) {
+  std::erase_if(columns, [](const ScopeColumn& column) {
+    const std::vector<NamedColumn>& all = column.relation->columns;
+    return std::any_of(all.end() - static_cast<ptrdiff_t>(column.relation->partitionKeyCount),
+                       all.end(), [&](const NamedColumn& key) { return key.id == column.id; });
+  });
+  return columns;
+}
+
 bool holdsOpaque(const Exprs& exprs) {
   return std::any_of(exprs.begin(), exprs.end(), [](const ExprPtr& expr) {
     return anyExpr(*expr, [](const Expr& each) { return isOpaque(each.type); });
@@ -163,8 +197,8 @@ ExprPtr bindCall(const ast::Call& call, Span span, const Place& place) {
   const SpecialForm* form = specialFormOf(call);
   const FunctionDef* definition = form != nullptr ? nullptr : builtInOf(call);
   if (form == nullptr && definition == nullptr) {
-return bindUserCall(binder, call, bindArguments(call, place), span);
-}
+    return bindUserCall(binder, call, bindArguments(call, place), span);
+  }
 
   switch (definition != nullptr ? definition->kind : FunctionKind::Scalar) {
     case FunctionKind::Aggregate:
@@ -200,8 +234,9 @@ ExprPtr bindUserCall(Binder& binder, const ast::Call& call, Exprs arguments, Spa
     binder.error(kInvalidQuery, span, "'{}' is not an aggregate function", function->name);
   } else if (!binder.context.tolerant) {
     binder
-        .error(kInvalidQuery, call.function.span, "'{}' is the Java class {}, which hqlc cannot run",
-               function->name, function->javaClass)
+        .error(kInvalidQuery, call.function.span,
+               "'{}' is the Java class {}, which hqlc cannot run", function->name,
+               function->javaClass)
         .withHelp("declare an SQL expression that stands in for it in hqlc.yaml");
   }
   return makeOpaque(span, std::move(arguments));
@@ -216,7 +251,7 @@ Exprs bindArguments(const ast::Call& call, const Place& place) {
     if (open) arguments.push_back(makeOpaque(span));
   };
   const Scope& scope = place.block.scope;
-  if (call.star) addColumns(scope.star(), scope.isOpen(), call.function.span);
+  if (call.star) addColumns(withoutPartitionKeys(scope.star()), scope.isOpen(), call.function.span);
   for (const ast::ExprPtr& argument : call.arguments) {
     if (const auto star = argument->as<ast::Star>() ? expandStar(*argument, place) : std::nullopt) {
       addColumns(star->columns, star->open, argument->span);
@@ -257,9 +292,10 @@ FunctionPtr resolve(Binder& binder, const FunctionDef& definition, std::string_v
   }
   // Lint still sees which function this is. Since nothing may fold it, it is not deterministic
   // unless an argument already keeps it from being constant.
-  return std::make_shared<const BoundFunction>(BoundFunction{.definition = &definition,
-                                                             .parameters = std::move(site.types),
-                                                             .deterministic = anyOpaque(arguments)});
+  return std::make_shared<const BoundFunction>(
+      BoundFunction{.definition = &definition,
+                    .parameters = std::move(site.types),
+                    .deterministic = anyOpaque(arguments)});
 }
 
 FunctionPtr resolveBuiltIn(Binder& binder, std::string_view name, Exprs& arguments, Span span) {

@@ -64,6 +64,16 @@ bool losesDigits(const Expr& bigint, const Expr& other) {
          !takesTypeOf(other, bigint) && !takesTypeOf(bigint, other);
 }
 
+/// Unlike `=`, IN compares numbers with text as text, and with booleans not at all.
+std::optional<Type> inListType(const Type& a, const Type& b) {
+  if (a.isNumeric() != b.isNumeric()) {
+    const Type& other = a.isNumeric() ? b : a;
+    if (other.isText()) return TypeKind::String;
+    if (other.is(TypeKind::Boolean)) return std::nullopt;
+  }
+  return comparisonType(a, b);
+}
+
 /// `(a, b) IN ((1, 2), (3, 4))`, compared field by field so that each pair has its own type.
 ExprPtr rowInList(Binder& binder, const Exprs& rows, Span span) {
   const Exprs& fields = rows[0]->arguments;
@@ -130,10 +140,10 @@ ExprPtr typedInList(Binder& binder, Exprs operands, Span span) {
   }
   Type type = value.type;
   for (size_t i = 1; i < operands.size(); ++i) {
-    if (takesTypeOf(*operands[i], value)) continue;
-    const std::optional<Type> common = comparisonType(type, operands[i]->type);
-    if (!common || (type.is(TypeKind::Boolean) && operands[i]->type.isNumeric()) ||
-        (type.isNumeric() && operands[i]->type.is(TypeKind::Boolean))) {
+    if (operands[i]->type.isText() == value.type.isText() && takesTypeOf(*operands[i], value))
+      continue;
+    const std::optional<Type> common = inListType(type, operands[i]->type);
+    if (!common) {
       return binder.invalid(kWrongArguments, operands[i]->span, "IN cannot compare {} with {}",
                             type, operands[i]->type);
     }

@@ -104,6 +104,16 @@ ExprPtr explicitCast(Binder& binder, ExprPtr operand, const Type& type, Span spa
   return makeExpr({.kind = ExprKind::Cast, .type = type, .span = span, .arguments = {operand}});
 }
 
+ExprPtr repeatable(Binder& binder, ExprPtr expr) {
+  constexpr size_t kMostParts = 200'000;
+  size_t parts = 0;
+  if (!anyExpr(*expr, [&](const Expr&) { return ++parts > kMostParts; })) return expr;
+  return binder.invalid(
+      kInvalidQuery, expr->span,
+      "written out, this expression has more than {} parts; compute some in a subquery",
+      kMostParts);
+}
+
 bool anyOpaque(const Exprs& exprs) {
   return std::any_of(exprs.begin(), exprs.end(),
                      [](const ExprPtr& expr) { return isOpaque(expr->type); });

@@ -22,6 +22,9 @@ ExprPtr bindField(Binder& binder, ExprPtr base, const ast::Name& field, Span spa
 ExprPtr explicitCast(Binder& binder, ExprPtr operand, const Type& type, Span span);
 
 inline bool isOpaque(const Type& type) { return type.is(TypeKind::Opaque); }
+/// The operand of a form that uses it more than once, such as BETWEEN or a macro. Nesting these
+/// doubles an expression at each level, so one that has grown too large is refused.
+ExprPtr repeatable(Binder& binder, ExprPtr expr);
 bool anyOpaque(const Exprs& exprs);
 /// Whether any part is unknown or in error. A column of unknown type is not.
 bool hasOpaquePart(const Expr& expr);
@@ -61,6 +64,7 @@ std::optional<StarColumns> expandStar(const ast::Expr& expr, const Place& place)
 
 // operators.cpp
 
+ExprPtr applyOperator(ast::Operator op, Exprs operands, Span span, const Place& place);
 ExprPtr bindOperation(const ast::Operation& operation, Span span, const Place& place);
 ExprPtr bindCase(const ast::Case& choice, Span span, const Place& place);
 /// `branches` holds conditions and results by turns, then the ELSE result.

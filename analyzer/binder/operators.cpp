@@ -36,28 +36,11 @@ ExprPtr bindLogic(Binder& binder, Op op, Exprs operands, Span span) {
 }
 
 ExprPtr bindBetween(Binder& binder, const Exprs& operands, Span span) {
-  ExprPtr low = typedCompare(binder, CompareOp::GreaterEqual, operands[0], operands[1], span);
+  const ExprPtr value = repeatable(binder, operands[0]);
+  ExprPtr low = typedCompare(binder, CompareOp::GreaterEqual, value, operands[1], span);
   if (low->kind == ExprKind::Opaque) return low;
-  ExprPtr high = typedCompare(binder, CompareOp::LessEqual, operands[0], operands[2], span);
+  ExprPtr high = typedCompare(binder, CompareOp::LessEqual, value, operands[2], span);
   return makeAnd({std::move(low), std::move(high)}, span);
-}
-
-ExprPtr applyOperator(Op op, Exprs operands, Span span, const Place& place) {
-  Binder& binder = place.binder;
-  if (const std::optional<CompareOp> compare = compareOpOf(op)) {
-    return bindCompare(*compare, operands[0], operands[1], span, place);
-  }
-  switch (op) {
-    case Op::And:
-    case Op::Or:
-    case Op::Not:
-    case Op::IsTrue:
-    case Op::IsFalse: return bindLogic(binder, op, std::move(operands), span);
-    case Op::IsNull: return makeIsNull(operands[0], span);
-    case Op::Between: return bindBetween(binder, operands, span);
-    case Op::In: return typedInList(binder, std::move(operands), span);
-    default: return callBuiltIn(binder, functionOf(op), std::move(operands), span);
-  }
 }
 
 /// Converts the values to their common type, which is opaque if they have none.
@@ -78,6 +61,24 @@ Type unify(Binder& binder, const std::vector<ExprPtr*>& values) {
 
 }  // namespace
 
+ExprPtr applyOperator(Op op, Exprs operands, Span span, const Place& place) {
+  Binder& binder = place.binder;
+  if (const std::optional<CompareOp> compare = compareOpOf(op)) {
+    return bindCompare(*compare, operands[0], operands[1], span, place);
+  }
+  switch (op) {
+    case Op::And:
+    case Op::Or:
+    case Op::Not:
+    case Op::IsTrue:
+    case Op::IsFalse: return bindLogic(binder, op, std::move(operands), span);
+    case Op::IsNull: return makeIsNull(operands[0], span);
+    case Op::Between: return bindBetween(binder, operands, span);
+    case Op::In: return typedInList(binder, std::move(operands), span);
+    default: return callBuiltIn(binder, functionOf(op), std::move(operands), span);
+  }
+}
+
 ExprPtr bindOperation(const ast::Operation& operation, Span span, const Place& place) {
   ExprPtr result = applyOperator(operation.op, bindExprs(operation.operands, place), span, place);
   return operation.negated ? makeNot(std::move(result), span) : result;
@@ -85,7 +86,8 @@ ExprPtr bindOperation(const ast::Operation& operation, Span span, const Place& p
 
 ExprPtr bindCase(const ast::Case& choice, Span span, const Place& place) {
   Binder& binder = place.binder;
-  const ExprPtr operand = choice.operand ? bindExpr(*choice.operand, place) : nullptr;
+  const ExprPtr operand =
+      choice.operand ? repeatable(binder, bindExpr(*choice.operand, place)) : nullptr;
   Exprs branches;
   for (const ast::Case::Branch& branch : choice.branches) {
     ExprPtr when = bindExpr(*branch.when, place);
@@ -124,7 +126,8 @@ ExprPtr requireBoolean(Binder& binder, ExprPtr expr, std::string_view user) {
   if (type.is(TypeKind::Boolean) || type.is(TypeKind::Null) || isOpaque(type)) {
     return convert(std::move(expr), TypeKind::Boolean);
   }
-  return binder.invalid(kArgumentType, expr->span, "{} needs a boolean, but this is {}", user, type);
+  return binder.invalid(kArgumentType, expr->span, "{} needs a boolean, but this is {}", user,
+                        type);
 }
 
 }  // namespace hqlc::binder

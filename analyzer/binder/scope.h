@@ -33,6 +33,8 @@ class Relation {
   Span span;
   /// Complete before the first lookup.
   std::vector<NamedColumn> columns;
+  /// How many of the last columns are a table's partition keys.
+  size_t partitionKeyCount = 0;
   /// It may have columns that are not listed.
   bool open = false;
   bool hasVirtualColumns = false;

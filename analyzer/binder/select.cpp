@@ -67,7 +67,13 @@ std::string recommendedName(std::string name, const ast::Expr& written, const Pl
   const std::string& column = ref->parts.back().lower;
   const bool isTaken = std::any_of(block.items.begin(), block.items.end(),
                                    [&](const Item& item) { return item.output.name == column; });
-  return table.findKnown(column) && !isTaken ? column : name;
+  const auto needsName = [&](const ast::SelectItem& other) {
+    const ast::Name* own = other.aliases.empty() ? ownName(*other.expr) : other.aliases.data();
+    return other.expr->as<ast::Star>() || (own != nullptr && own->lower == column);
+  };
+  const bool isNeeded =
+      std::any_of(block.select->items.begin(), block.select->items.end(), needsName);
+  return table.findKnown(column) && !isTaken && !isNeeded ? column : name;
 }
 
 void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows& rows) {

@@ -125,6 +125,7 @@ From readShared(Binder& binder, const std::shared_ptr<SharedPlan>& shared, const
       relation->columns.push_back({name, pass(name, id)});
       if (scope.hidden.contains(id)) from.scope.hidden.insert(relation->columns.back().id);
     }
+    relation->partitionKeyCount = source->partitionKeyCount;
     relation->open = source->open;
     relation->hasVirtualColumns = source->hasVirtualColumns;
     relation->makeColumn = [pass, source](const std::string& name) -> std::optional<ColumnId> {

@@ -173,6 +173,7 @@ From scanTable(Binder& binder, const TablePtr& table, std::string alias, Span sp
   addAll(table->columns(), ScanColumn::Source::Data);
   addAll(table->partitionKeys, ScanColumn::Source::PartitionKey);
   PlanPtr plan = makePlan(std::move(scan), {}, span);
+  relation->partitionKeyCount = table->partitionKeys.size();
   relation->open = table->opaque;
   relation->hasVirtualColumns = true;
   relation->makeColumn = [&binder, plan](const std::string& name) -> std::optional<ColumnId> {

@@ -110,7 +110,7 @@ tableSample
     ;
 
 lateralView
-    : LATERAL
+    : ','? LATERAL
       ( view=VIEW outer=OUTER? call=term alias=identifier
         (AS columns+=identifier (',' columns+=identifier)*)?
       | TABLE '(' rows=valuesClause ')' AS? alias=identifier columnList=identifiers?

@@ -12,3 +12,4 @@ CREATE TABLE large (a INT);
 FROM t INSERT INTO small SELECT a WHERE a < 3 INSERT INTO large SELECT max(a);
 SELECT sum(s.a), max(l.a) FROM small s JOIN large l;
 FROM t INSERT OVERWRITE TABLE small SELECT a INSERT OVERWRITE TABLE small SELECT a;
+SELECT struct(*) FROM t WHERE a = 2;

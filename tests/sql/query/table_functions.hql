@@ -14,3 +14,4 @@ FROM matchpath(ON t PARTITION BY g ORDER BY day
 ORDER BY day;
 SELECT explode(array(1)) AS (a, b);
 SELECT 1 + explode(array(1));
+SELECT x FROM t, LATERAL TABLE (VALUES (g), (delay)) AS l (x) WHERE g = 2 ORDER BY x;
