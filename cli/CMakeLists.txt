@@ -3,3 +3,7 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS HQLC
 
 add_executable(hqlc main.cpp)
 target_link_libraries(hqlc PRIVATE hqlc_cli)
+if(HQLC_QUICK)
+  # The linker keeps the first copy of an inline function, which should be an optimised one.
+  target_link_options(hqlc PRIVATE $<TARGET_FILE:hqlc_runtime> $<TARGET_FILE:hqlc_functions> $<TARGET_FILE:hqlc_common>)
+endif()
