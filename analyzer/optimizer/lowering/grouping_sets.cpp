@@ -30,14 +30,11 @@ void lower(PlanNode& node, ColumnTable& columns) {
     key.expr = columns.reference(expand.columns.emplace_back(copyColumn(key.id, columns)));
   }
 
-  const auto idOf = [](uint64_t set) {
-    return makeLiteral(Value::ofBigInt(static_cast<int64_t>(set)));
-  };
-  for (size_t j = 0; j < sets.size(); ++j) expand.alternatives[j].push_back(idOf(sets[j]));
+  for (size_t j = 0; j < sets.size(); ++j) expand.alternatives[j].push_back(groupingIdOf(sets[j]));
   expand.columns.push_back(copyColumn(aggregate.groupingId, columns));
   aggregate.keys.push_back({aggregate.groupingId, columns.reference(expand.columns.back())});
   if (sets.back() == emptySet) {
-    emptyGroup.push_back(idOf(emptySet));
+    emptyGroup.push_back(groupingIdOf(emptySet));
     aggregate.groupsOfEmptyInput = {std::move(emptyGroup)};
   }
   node.inputs[0] = makePlan(std::move(expand), {withProject(node.inputs[0], std::move(values))});

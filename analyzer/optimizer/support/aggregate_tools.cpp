@@ -48,6 +48,10 @@ uint64_t groupingBit(const Aggregate& aggregate, size_t key) {
   return uint64_t{1} << (aggregate.keys.size() - 1 - key);
 }
 
+ExprPtr groupingIdOf(uint64_t set) {
+  return makeLiteral(Value::ofBigInt(static_cast<int64_t>(set)));
+}
+
 bool sameCall(const AggregateCall& a, const AggregateCall& b) {
   return a.function->definition == b.function->definition &&
          a.function->variant == b.function->variant && a.function->result == b.function->result &&

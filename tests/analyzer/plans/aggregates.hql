@@ -57,3 +57,16 @@ SELECT count(*) AS n FROM sales GROUP BY dt, shop, item, buyer, id WITH ROLLUP;
 -- |         Expand (dt#4, shop#4, item#4, buyer#4, NULL, 1), (dt#4, shop#4, item#4, NULL, NULL, 3), (dt#4, shop#4, NULL, NULL, NULL, 7), (dt#4, NULL, NULL, NULL, NULL, 15), (NULL, NULL, NULL, NULL, NULL, 31) [columns: dt#5, shop#5, item#5, buyer#5, id#3, grouping__id]
 -- |           Aggregate part#4 := sum(part#3) [by: dt#4 := dt#3, shop#4 := shop#3, item#4 := item#3, buyer#4 := buyer#3]
 -- |             Shared finer groups [columns: dt#3, shop#3, item#3, buyer#3, part#3] [from: dt#2, shop#2, item#2, buyer#2, part]
+
+-- With DISTINCT, duplicates go once, and each set is then made apart.
+SELECT count(DISTINCT b) AS kinds FROM t GROUP BY a WITH ROLLUP;
+-- | Output kinds
+-- |   UnionAll kinds [from: (count), (count#2)]
+-- |     Aggregate count := count(b#4) [by: a#5 := a#4]
+-- |       Aggregate [by: a#4 := a#3, b#4 := b#3]
+-- |         Shared finer groups [columns: a#3, b#3] [from: a#2, b#2]
+-- |           Aggregate [by: a#2 := a, b#2 := b]
+-- |             Scan default.t [columns: a, b]
+-- |     Aggregate count#2 := count(b#6)
+-- |       Aggregate [by: b#6 := b#5]
+-- |         Shared finer groups [columns: b#5] [from: b#2]
