@@ -4,6 +4,7 @@ namespace hqlc {
 
 const Properties& settingDefaults() {
   static const Properties kDefaults = {
+      {"hive.autogen.columnalias.prefix.label", "_c"},
       {"hive.cli.errors.ignore", "false"},
       {"hive.cli.print.current.db", "false"},
       {"hive.cli.print.header", "false"},

@@ -32,6 +32,12 @@ BoundQuery bindQuery(const ast::Query& query, const BindContext& context) {
   return toBoundQuery(binder, std::move(rows));
 }
 
+BoundQuery bindDefinition(const ast::Query& query, const BindContext& context) {
+  Binder binder(context);
+  Rows rows = bindRows(binder, query);
+  return toBoundQuery(binder, std::move(rows));
+}
+
 std::string expandViewText(const std::string& text, const std::string& viewName,
                            const std::vector<std::string>& columnNames,
                            const BindContext& context) {

@@ -22,6 +22,9 @@ struct BindContext {
 
 BoundQuery bindQuery(const ast::Query& query, const BindContext& context);
 
+/// The query of a view or CTAS, which strict mode judges only where it is run.
+BoundQuery bindDefinition(const ast::Query& query, const BindContext& context);
+
 BoundWrite bindInsert(const ast::Insert& insert, const BindContext& context);
 BoundWrite bindUpdate(const ast::Update& update, const BindContext& context);
 BoundWrite bindDelete(const ast::Delete& deletion, const BindContext& context);

@@ -225,6 +225,7 @@ BoundWrite bindWriteInto(BoundQuery query, TablePtr table, Span span, const Bind
   using namespace binder;
   Binder binder(context);
   const TableTarget target{std::move(table), TableTarget::Mode::Overwrite};
+  checkStrictPlan(binder, *query.query.plan);
   BoundWrite write{.reads = query.reads};
   write.branches.push_back({span, target, query.query});
   WriteBranch& branch = write.branches.back();

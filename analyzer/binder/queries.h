@@ -42,6 +42,11 @@ Rows bindSelect(Binder& binder, const ast::Query& query, const Place* outer,
 ExprPtr bindWithAliases(const ast::Expr& expr, const Place& place,
                         const std::function<bool(const ExprPtr&)>& fits);
 
+// output_names.cpp
+
+/// The name of the block's next output. Empty if it holds an unset variable.
+std::optional<std::string> nameOfItem(const ast::SelectItem& item, const Place& place);
+
 // ordering.cpp
 
 /// The query's ORDER, SORT, DISTRIBUTE or CLUSTER BY, over the block's items and inputs.

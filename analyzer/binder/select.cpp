@@ -30,13 +30,6 @@ From bindFrom(Binder& binder, const ast::Select& select, const Place* outer,
   return from;
 }
 
-/// The name that an item without an alias takes from its column or field, if any.
-const ast::Name* ownName(const ast::Expr& expr) {
-  if (const auto* ref = expr.as<ast::ColumnRef>()) return &ref->parts.back();
-  if (const auto* access = expr.as<ast::FieldAccess>()) return &access->field;
-  return nullptr;
-}
-
 void addItem(const Place& place, std::string name, ExprPtr expr, Span span, Origin origin) {
   Item item = makeItem(place.binder, std::move(name), expr->type, span);
   item.output.origin = origin;
@@ -54,34 +47,12 @@ void addStarItems(const Place& place, const StarColumns& star, Span span) {
   }
 }
 
-/// In place of a generated name, Hive uses that of a table's column that is selected or only cast,
-/// if it is still free. It knows the column's name only while the query reads one table directly.
-std::string recommendedName(std::string name, const ast::Expr& written, const Place& place) {
-  const QueryBlock& block = place.block;
-  if (!name.starts_with("_c") || block.select->groupBy || block.scope.relations.size() != 1)
-    return name;
-  const auto* cast = written.as<ast::Cast>();
-  const auto* ref = (cast != nullptr ? *cast->operand : written).as<ast::ColumnRef>();
-  const Relation& table = *block.scope.relations[0];
-  if (ref == nullptr || !table.hasVirtualColumns) return name;
-  const std::string& column = ref->parts.back().lower;
-  const bool isTaken = std::any_of(block.items.begin(), block.items.end(),
-                                   [&](const Item& item) { return item.output.name == column; });
-  const auto needsName = [&](const ast::SelectItem& other) {
-    const ast::Name* own = other.aliases.empty() ? ownName(*other.expr) : other.aliases.data();
-    return other.expr->as<ast::Star>() || (own != nullptr && own->lower == column);
-  };
-  const bool isNeeded =
-      std::any_of(block.select->items.begin(), block.select->items.end(), needsName);
-  return table.findKnown(column) && !isTaken && !isNeeded ? column : name;
-}
-
 void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows& rows) {
   ExprPtr expr = bindExpr(*written.expr, place);
   if (written.aliases.size() > 1) {
     place.binder.error(kInvalidQuery, written.span, "only a table function takes several aliases");
   }
-  const ast::Name* name = written.aliases.empty() ? ownName(*written.expr) : written.aliases.data();
+
   Origin origin = Origin::Alias;
   if (written.aliases.empty()) {
     origin = written.expr->as<ast::ColumnRef>() ? Origin::BareColumn : Origin::Expression;
@@ -90,11 +61,11 @@ void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows&
                  (expr->kind == ExprKind::Opaque && written.expr->as<ast::Call>() &&
                   place.block.select->items.size() == 1);
   } else {
-    place.binder.expand(name->span, backticked(name->text));
+    place.binder.expand(written.aliases[0].span, backticked(written.aliases[0].text));
   }
-  rows.open |= name != nullptr && name->opaque;
-  std::string given = name ? name->lower : fmt::format("_c{}", place.block.items.size());
-  addItem(place, recommendedName(std::move(given), *written.expr, place), std::move(expr),
+  const std::optional<std::string> name = nameOfItem(written, place);
+  rows.open |= !name;
+  addItem(place, name.value_or(fmt::format("_c{}", place.block.items.size())), std::move(expr),
           written.span, origin);
 }
 

@@ -199,7 +199,7 @@ void checkNameIsFree(const ast::CreateTable& create, const Table* existing) {
 }  // namespace
 
 BoundQuery bindDefiningQuery(const ast::Query& query, const Context& context) {
-  BoundQuery bound = bindQuery(query, context);
+  BoundQuery bound = bindDefinition(query, context);
   abandonOnErrors(context);
   return bound;
 }
