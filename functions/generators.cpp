@@ -31,8 +31,8 @@ BoundFunction resolveExplode(const CallSite& call) {
       [=](const Datum* arguments, uint32_t index, Datum* row, Scratch&) {
         const NestedView members(arguments[0]);
         if (kWithPosition) *row++ = Datum::of(index);
-        row[0] = members.at(isMap ? 2 * index : index, first);
-        if (isMap) row[1] = members.at(2 * index + 1, second);
+        new (row) Datum(members.at(isMap ? 2 * index : index, first));
+        if (isMap) new (row + 1) Datum(members.at(2 * index + 1, second));
       });
 }
 

@@ -108,6 +108,10 @@ std::vector<std::string_view> aliasesOf(std::string_view name) {
   return aliases;
 }
 
+bool sharesWorkWithinRow(const FunctionDef& definition) {
+  return definition.name == "get_json_object";
+}
+
 FunctionPtr resolveFunction(const FunctionDef& definition, const CallSite& call) {
   if (definition.resolve == nullptr)
     reject(0, "'{}' is written as {}", call.name, definition.usage);

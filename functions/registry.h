@@ -18,4 +18,8 @@ std::vector<FunctionFamily> functionFamilies();
 /// The other names of a function.
 std::vector<std::string_view> aliasesOf(std::string_view name);
 
+/// Whether calls on the same row share their costly part, as get_json_object's share the parse.
+/// They do only if they run one after another, not in separate passes over a batch.
+bool sharesWorkWithinRow(const FunctionDef& definition);
+
 }  // namespace hqlc

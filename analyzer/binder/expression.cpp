@@ -97,9 +97,10 @@ ExprPtr explicitCast(Binder& binder, ExprPtr operand, const Type& type, Span spa
     return binder.invalid(kWrongArguments, span, "{} cannot be cast to {}", operand->type, type);
   }
   // Integers count milliseconds, and decimals seconds.
-  if (operand->type.isInteger() && type.is(TypeKind::Timestamp) &&
+  if ((operand->type.isInteger() || operand->type.is(TypeKind::Boolean)) &&
+      type.is(TypeKind::Timestamp) &&
       binder.context.session.settings.flag("hive.int.timestamp.conversion.in.seconds")) {
-    operand = makeCast(operand, asDecimal(operand->type));
+    operand = makeCast(operand, asDecimal(TypeKind::BigInt));
   }
   return makeExpr({.kind = ExprKind::Cast, .type = type, .span = span, .arguments = {operand}});
 }

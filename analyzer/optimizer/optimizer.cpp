@@ -80,6 +80,7 @@ constexpr Step kSteps[] = {
     {"aggregate-before-joining", aggregateBeforeJoining},
     {"keep-top-rows", keepTopRows},
     {"order-scan-filters", orderScanFilters},
+    {"parse-json-once", parseJsonOnce},
     {"common-expressions", computeCommonExpressionsOnce},
     {"", estimateRows},
     {"", extractJoinKeys},

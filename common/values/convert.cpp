@@ -10,6 +10,7 @@
 #include "common/values/decimal.h"
 #include "common/values/nested.h"
 #include "common/values/parse.h"
+#include "common/values/plain_time.h"
 #include "common/values/text.h"
 #include "common/values/time_zone.h"
 #include "common/values/utf8.h"
@@ -233,7 +234,11 @@ Converter toTimestamp(const Type& from) {
     };
   }
   if (!from.isText()) return {};
-  return [](const Datum& text, Arena&) { return datumOf(timestampFromText(text.bytes())); };
+  return [](const Datum& text, Arena&) {
+    const std::optional<int64_t> seconds = readPlainSeconds(text.bytes());
+    return seconds ? integerDatum(makeTimestamp(*seconds))
+                   : datumOf(timestampFromText(text.bytes()));
+  };
 }
 
 template <auto Parse>

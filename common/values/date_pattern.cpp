@@ -56,7 +56,7 @@ void appendPart(std::string& out, const DatePattern::Part& part, const Moment& m
     out += part.count < 4 ? name.substr(0, 3) : name;
   };
   switch (part.letter) {
-    case 0: return void(out += part.text);
+    case 0: return part.count == 1 ? out.push_back(part.text[0]) : void(out += part.text);
     case 'G': return appendName(moment.time.date.year > 0 ? "AD" : "BC");
     case 'a': return appendName(moment.time.hour < 12 ? "AM" : "PM");
     case 'E': return appendName(kWeekdayNames[moment.weekday - 1]);

@@ -27,6 +27,9 @@ inline std::optional<int64_t> parseBigInt(std::string_view text) {
   if (next != end && (negative || *next == '+')) ++next;
   if (next == end || text == ".") return std::nullopt;
   int64_t negated = 0;  // The negative range is the wider.
+  // Eighteen digits cannot overflow.
+  for (const char* safe = end - next > 18 ? next + 18 : end; next != safe && isDigit(*next); ++next)
+    negated = negated * 10 - (*next - '0');
   for (; next != end && isDigit(*next); ++next) {
     if (__builtin_mul_overflow(negated, 10, &negated) ||
         __builtin_sub_overflow(negated, *next - '0', &negated)) {

@@ -7,6 +7,7 @@
 #include "common/values/convert.h"
 #include "common/values/decimal.h"
 #include "common/values/parse.h"
+#include "common/values/plain_time.h"
 #include "common/values/text.h"
 #include "common/values/utf8.h"
 
@@ -129,6 +130,8 @@ std::optional<Int128> parseDecimal(std::string_view text, int precision, int sca
 }
 
 std::optional<int32_t> parseDate(std::string_view text) {
+  if (const auto days = readPlainDate(text); days && (text.size() == 10 || text[10] == ' '))
+    return days;
   Cursor cursor{javaTrim(text)};
   CivilDate date;
   if (!cursor.takeDate(date)) return std::nullopt;
@@ -137,6 +140,7 @@ std::optional<int32_t> parseDate(std::string_view text) {
 }
 
 std::optional<Int128> parseTimestamp(std::string_view text) {
+  if (const auto seconds = readPlainSeconds(text)) return __int128{makeTimestamp(*seconds)};
   Cursor cursor{javaTrim(text)};
   CivilTime time;
   if (!cursor.takeDate(time.date)) return std::nullopt;

@@ -7,6 +7,7 @@
 #include "common/values/calendar.h"
 #include "common/values/decimal.h"
 #include "common/values/nested.h"
+#include "common/values/plain_time.h"
 #include "common/values/time_zone.h"
 #include "common/values/utf8.h"
 
@@ -58,20 +59,14 @@ void appendCivilDate(std::string& out, CivilDate date) {
   // Hive prints the year of the era, so the year 0 is 0001 too.
   const uint32_t year = date.year > 0 ? date.year : 1 - date.year;
   if (year > 9999) appendInteger(out += '+', year / 10'000);
-  char text[] = "yyyy-mm-dd";
-  writePair(text, year / 100 % 100);
-  writePair(text + 2, year % 100);
-  writePair(text + 5, date.month);
-  writePair(text + 8, date.day);
-  out.append(text, 10);
+  const StringRef text =
+      writePlainDate({static_cast<int32_t>(year % 10'000), date.month, date.day});
+  out.append(text.data(), 10);
 }
 
 void appendClock(std::string& out, int64_t hour, int64_t minute, int64_t second) {
-  char text[] = " hh:mm:ss";
-  writePair(text + 1, hour);
-  writePair(text + 4, minute);
-  writePair(text + 7, second);
-  out.append(text, 9);
+  const uint64_t text = writeDigitPairs(hour, minute, second, ':');
+  (out += ' ').append(reinterpret_cast<const char*>(&text), sizeof text);
 }
 
 void appendTimestamp(std::string& out, Int128 timestamp) {
@@ -148,6 +143,8 @@ void appendInteger(std::string& out, int64_t value) {
 }
 
 void appendPadded(std::string& out, uint64_t value, int width) {
+  if (width == 2 && value < 100)
+    return void((out += kDigitPairs[2 * value]) += kDigitPairs[2 * value + 1]);
   char text[20];
   if (width > 20) out.append(width - 20, '0');
   const char* begin = writeBackwards(std::end(text), value, std::clamp(width, 1, 20));

@@ -32,11 +32,8 @@ class Cached {
  public:
   template <typename Make>
   T& get(std::string_view argument, Make make) {
-    if (!value_ || argument != argument_) [[unlikely]] {
-      value_.reset();
-      value_.emplace(make(argument));
-      argument_ = argument;
-    }
+    if (!value_ || argument != argument_) [[unlikely]]
+      remake(argument, make);
     return *value_;
   }
   T& get(std::string_view argument) {
@@ -44,6 +41,13 @@ class Cached {
   }
 
  private:
+  template <typename Make>
+  [[gnu::noinline]] void remake(std::string_view argument, Make make) {
+    value_.reset();
+    value_.emplace(make(argument));
+    argument_ = argument;
+  }
+
   std::string argument_;
   std::optional<T> value_;
 };
@@ -64,10 +68,11 @@ class BodyKernel final : public ScalarKernel {
       self.state_.members.clear();
       self.state_.arena = arena;
     }
+    // Made in place: copying a datum whose parts were just stored would stall the processor.
     if constexpr (std::is_invocable_v<Body, const Datum*>) {
-      *result = self.body_(arguments);
+      new (result) Datum(self.body_(arguments));
     } else {
-      *result = self.body_(arguments, self.state_);
+      new (result) Datum(self.body_(arguments, self.state_));
     }
   }
 

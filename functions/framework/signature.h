@@ -15,6 +15,10 @@ namespace hqlc::functions {
 struct SqlBinary {
   std::string_view bytes;
 };
+/// A STRING result that is already in its physical form.
+struct SqlString {
+  StringRef text;
+};
 struct SqlDate {
   int32_t days;
 };
@@ -46,6 +50,8 @@ template <>
 inline constexpr TypeKind kKindOf<double> = TypeKind::Double;
 template <>
 inline constexpr TypeKind kKindOf<std::string_view> = TypeKind::String;
+template <>
+inline constexpr TypeKind kKindOf<SqlString> = TypeKind::String;
 template <>
 inline constexpr TypeKind kKindOf<SqlBinary> = TypeKind::Binary;
 template <>

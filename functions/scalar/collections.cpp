@@ -80,12 +80,16 @@ BoundFunction resolveArrayContains(const CallSite& call) {
   requireCount(call, 2, 2, kWrongArguments);
   const Type& element = requireKind(call, 0, TypeKind::Array).element();
   if (call.types[1] != element) rejectArgument(call, 1, element.toString());
-  return seeingNulls(bindScalar(
-      call.types, TypeKind::Boolean, [physical = element.physical()](const Datum* arguments) {
-        if (arguments[0].isNull || arguments[1].isNull) return Datum::of(false);
-        const NestedView array(arguments[0]);
-        return Datum::of(findMember(array, 1, arguments[1], physical) < array.size());
-      }));
+  return seeingNulls(bindScalar(call.types, TypeKind::Boolean, [element](const Datum* arguments) {
+    if (arguments[0].isNull || arguments[1].isNull) return Datum::of(false);
+    const NestedView array(arguments[0]);
+    if (!element.isFloating() && !element.isNested())
+      return Datum::of(findMember(array, 1, arguments[1], element.physical()) < array.size());
+    // Equal numbers and maps may differ in their bytes.
+    for (uint32_t i = 0; i < array.size(); ++i)
+      if (compareValues(element, array.at(i, element), arguments[1]) == 0) return Datum::of(true);
+    return Datum::of(false);
+  }));
 }
 
 struct Sorter : Scratch {

@@ -3,6 +3,7 @@
 #include "common/values/calendar.h"
 #include "common/values/convert.h"
 #include "common/values/date_pattern.h"
+#include "common/values/plain_time.h"
 #include "common/values/text.h"
 #include "functions/coercion.h"
 #include "functions/framework/arguments.h"
@@ -76,7 +77,13 @@ BoundFunction resolveToUnixTime(const CallSite& call) {
     });
   }
   return bindScalar<Patterned>(
-      parameters, TypeKind::BigInt, [=](const Datum* arguments, Patterned& state) {
+      parameters, TypeKind::BigInt,
+      [=, isUtc = zone.name() == "UTC"](const Datum* arguments, Patterned& state) {
+        if (isUtc && (!hasPattern || arguments[1].bytes() == kUsualPattern)) {
+          const std::optional<int64_t> seconds = readPlainSeconds(arguments[0].bytes());
+          if (seconds && *seconds >= kFirstGregorianDay * kSecondsPerDay)
+            return Datum::of(*seconds);
+        }
         const auto instant = state.required(hasPattern ? arguments[1].bytes() : kUsualPattern)
                                  .parse(arguments[0].bytes(), zone);
         if (!instant) return Datum();
@@ -126,9 +133,11 @@ BoundFunction resolveDateFormat(const CallSite& call) {
   return function;
 }
 
-Text dateText(Scratch& scratch, int32_t days) {
-  appendDate(scratch.text, days);
-  return scratch.keptText();
+SqlString dateText(Scratch& scratch, CivilDate date) {
+  if (date.year >= 1 && date.year <= 9999) [[likely]]
+    return {writePlainDate(date)};
+  appendDate(scratch.text, daysFromCivil(date));
+  return {StringRef(scratch.keptText())};
 }
 
 int32_t lastOfMonth(int32_t days) {
@@ -136,7 +145,10 @@ int32_t lastOfMonth(int32_t days) {
   return days - date.day + daysInMonth(date.year, date.month);
 }
 
-Text lastDay(Scratch& scratch, SqlDate date) { return dateText(scratch, lastOfMonth(date.days)); }
+SqlString lastDay(Scratch& scratch, SqlDate value) {
+  const CivilDate date = civilFromDays(value.days);
+  return dateText(scratch, {date.year, date.month, daysInMonth(date.year, date.month)});
+}
 
 /// Unlike adding an interval, this keeps the last day of a month the last.
 int32_t addMonthsKeepingLast(int32_t days, int32_t months) {
@@ -144,8 +156,8 @@ int32_t addMonthsKeepingLast(int32_t days, int32_t months) {
   return days == lastOfMonth(days) ? lastOfMonth(moved) : moved;
 }
 
-Text monthsLater(Scratch& scratch, SqlDate date, int32_t months) {
-  return dateText(scratch, addMonthsKeepingLast(date.days, months));
+SqlString monthsLater(Scratch& scratch, SqlDate date, int32_t months) {
+  return dateText(scratch, civilFromDays(addMonthsKeepingLast(date.days, months)));
 }
 
 Text monthsLaterFormatted(Patterned& state, SqlTimestamp time, int32_t months, Text pattern) {
@@ -156,26 +168,26 @@ Text monthsLaterFormatted(Patterned& state, SqlTimestamp time, int32_t months, T
   return state.keptText();
 }
 
-std::optional<Text> nextDay(Scratch& scratch, SqlDate date, Text weekday) {
+std::optional<SqlString> nextDay(Scratch& scratch, SqlDate date, Text weekday) {
   for (int32_t i = 0; i < 7; ++i) {
     const Text name = kWeekdayNames[i];
     if (equalsIgnoreCase(weekday, weekday.size() == 2 || weekday.size() == 3
                                       ? name.substr(0, weekday.size())
                                       : name))
-      return dateText(scratch, date.days + (i + 7 - isoWeekday(date.days)) % 7 + 1);
+      return dateText(scratch, civilFromDays(date.days + (i + 7 - isoWeekday(date.days)) % 7 + 1));
   }
   return std::nullopt;
 }
 
 /// The unit must be in capitals.
-std::optional<Text> truncateDate(Scratch& scratch, SqlDate value, Text unit) {
+std::optional<SqlString> truncateDate(Scratch& scratch, SqlDate value, Text unit) {
   const int32_t months = unit == "MM" || unit == "MON" || unit == "MONTH"   ? 1
                          : unit == "Q" || unit == "QUARTER"                 ? 3
                          : unit == "YY" || unit == "YYYY" || unit == "YEAR" ? 12
                                                                             : 0;
   if (months == 0) return std::nullopt;
   const CivilDate date = civilFromDays(value.days);
-  return dateText(scratch, daysFromCivil(date.year, (date.month - 1) / months * months + 1, 1));
+  return dateText(scratch, {date.year, (date.month - 1) / months * months + 1, 1});
 }
 
 BoundFunction resolveTruncate(const CallSite& call) {

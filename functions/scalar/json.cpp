@@ -13,6 +13,13 @@ BoundFunction resolveGetJsonObject(const CallSite& call) {
   if (call.types.size() != 2) rejectArguments(call);
   for (const Type& type : call.types)
     if (!isImplicitlyConvertible(type, TypeKind::String)) rejectArguments(call);
+  if (constantArgument(call, 1)) {
+    const Value text = constantAs(call, 1, TypeKind::String);
+    return bindScalar(allAs(call, TypeKind::String), TypeKind::String,
+                      [path = JsonPath(text.bytes())](const Datum* arguments, Scratch& scratch) {
+                        return extractJson(arguments[0].bytes(), path, *scratch.arena);
+                      });
+  }
   return bindScalar<State>(allAs(call, TypeKind::String), TypeKind::String,
                            [](const Datum* arguments, State& state) {
                              return extractJson(arguments[0].bytes(),

@@ -3,12 +3,12 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "common/strings.h"
 #include "common/values/parse.h"
 #include "common/values/text.h"
 #include "common/values/utf8.h"
-#include "common/values/value.h"
 #include "functions/scalar/encoding.h"
 
 namespace hqlc::functions {
@@ -81,16 +81,25 @@ void appendJson(std::string& out, element value) {
 }
 
 /// The last value of the key, unless it is null.
-std::optional<element> fieldOf(element value, Text key) {
-  std::optional<element> found;
-  if (!value.is_object()) return found;
+[[gnu::always_inline]] inline std::optional<element> fieldOf(element value, Text key) {
+  if (!value.is_object()) return std::nullopt;
   const simdjson::dom::object object = value.get_object().value_unsafe();
-  for (auto field = object.begin(); field != object.end(); ++field) {
-    if (field.key_length() == key.size() && field.key_c_str()[0] == key.data()[0] &&
-        field.key() == key)
-      found = field.value();
+  const auto end = object.end();
+  auto found = end;
+  for (auto field = object.begin(); field != end; ++field) {
+    if (field.key_length() != key.size()) continue;
+    // Keys are short, so a call of memcmp would cost more than this loop.
+    const char* name = field.key_c_str();
+    size_t same = 0;
+    while (same < key.size() && name[same] == key[same]) ++same;
+    if (same == key.size()) found = field;
   }
-  return found && found->is_null() ? std::nullopt : found;
+  return found == end || found.value().is_null() ? std::nullopt : std::optional(found.value());
+}
+
+/// The bytes lie in a buffer that the next document or value overwrites.
+Datum keptText(Text text, Arena& arena) {
+  return Datum::ofBytes(text.size() <= StringRef::kInline ? text : arena.copy(text));
 }
 
 class Document {
@@ -99,26 +108,53 @@ class Document {
 
   /// Nothing unless the text is an object or an array.
   const std::optional<element>& rootOf(Text json) {
-    if (json == text_) return root_;
+    if (json != text_) parse(json);
+    return root_;
+  }
+
+  [[gnu::noinline]] void parse(Text json) {
     text_.reserve(json.size() + simdjson::SIMDJSON_PADDING);
     text_ = json;
     element root;
     const bool parsed = parser_.parse(text_).get(root) == simdjson::SUCCESS ||
                         parser_.parse(repaired(json)).get(root) == simdjson::SUCCESS;
     root_ = parsed && (root.is_object() || root.is_array()) ? std::optional(root) : std::nullopt;
-    return root_;
   }
 
   Datum textOf(element value, Arena& arena) {
     if (value.is_null()) return {};
-    if (value.is_string())
-      return keep(Datum::ofBytes(value.get_string().value_unsafe()), Physical::Bytes, arena);
+    if (value.is_string()) return keptText(value.get_string().value_unsafe(), arena);
+    if (value.type() == Kind::INT64) {
+      char digits[20];
+      return keptText(
+          {digits, std::to_chars(digits, std::end(digits), value.get_int64().value_unsafe()).ptr},
+          arena);
+    }
     out_.clear();
     appendJson(out_, value);
-    return keep(Datum::ofBytes(out_), Physical::Bytes, arena);
+    return keptText(out_, arena);
   }
 
+  /// Most paths lead to one value at each step.
   Datum follow(element root, const JsonPath& path, Arena& arena) {
+    element value = root;
+    for (const JsonPath::Step& step : path.steps) {
+      if (step.key) {
+        if (value.is_array()) return followMany(root, path, arena);
+        const std::optional<element> field = fieldOf(value, *step.key);
+        if (!field) return {};
+        value = *field;
+      }
+      for (const int64_t subscript : step.subscripts) {
+        if (subscript == JsonPath::kEveryElement) return followMany(root, path, arena);
+        if (value.at(subscript).get(value) != simdjson::SUCCESS) return {};
+      }
+    }
+    return textOf(value, arena);
+  }
+
+ private:
+  [[gnu::noinline]] Datum followMany(element root, const JsonPath& path, Arena& arena) {
     selected_.assign(1, root);
     isList_ = false;
     for (const JsonPath::Step& step : path.steps) {
@@ -130,10 +166,9 @@ class Document {
     if (!isList_) return textOf(selected_[0], arena);
     out_.clear();
     for (const element value : selected_) appendJson(out_ += out_.empty() ? '[' : ',', value);
-    return keep(Datum::ofBytes(out_ += ']'), Physical::Bytes, arena);
+    return keptText(out_ += ']', arena);
   }
 
- private:
   void addElements(element array) {
     for (const element member : simdjson::dom::array(array)) next_.push_back(member);
   }

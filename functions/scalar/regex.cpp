@@ -1,5 +1,6 @@
 #include "common/values/java_regex.h"
 #include "common/values/parse.h"
+#include "common/values/split.h"
 #include "functions/framework/arguments.h"
 #include "functions/framework/definitions.h"
 #include "functions/framework/signature.h"
@@ -98,6 +99,10 @@ class Splitter {
     if (literal_.empty()) regex_.emplace(pattern);
   }
 
+  std::optional<char> singleByte() const {
+    return literal_.size() == 1 ? std::optional(literal_[0]) : std::nullopt;
+  }
+
   /// Calls `visit` for each piece, of which there are at most `most`.
   template <typename Visit>
   void split(Text text, size_t most, Visit visit) {
@@ -134,13 +139,23 @@ struct Splitters : Scratch {
 BoundFunction resolveSplit(const CallSite& call) {
   requireCount(call, 2);
   requirePrimitives(call);
+  const Type result = Type::array(TypeKind::String);
+  if (const auto pattern = constantArgument(call, 1);
+      pattern && pattern->type().isText() && !pattern->isNull()) {
+    if (const std::optional<char> delimiter = Splitter(pattern->bytes()).singleByte()) {
+      return bindScalar(allAs(call, TypeKind::String), result,
+                        [byte = *delimiter](const Datum* arguments, Scratch& scratch) {
+                          return splitIntoArray(arguments[0].bytes(), byte, *scratch.arena);
+                        });
+    }
+  }
   const auto body = [](const Datum* arguments, Splitters& state) {
     state.outer.get(arguments[1].bytes()).split(arguments[0].bytes(), SIZE_MAX, [&](Text piece) {
       state.members.addRaw(piece);
     });
     return state.membersDatum();
   };
-  return bindScalar<Splitters>(allAs(call, TypeKind::String), Type::array(TypeKind::String), body);
+  return bindScalar<Splitters>(allAs(call, TypeKind::String), result, body);
 }
 
 Datum textToMap(Splitters& state, const Type& type, Text text, Text betweenPairs, Text withinPair) {

@@ -56,11 +56,16 @@ BoundFunction bindRounding(const CallSite& call, const Type& type, const Type& r
                            Rounding rounding) {
   std::vector<Type> parameters = {type, TypeKind::BigInt};
   parameters.resize(call.types.size());
-  return bindScalar(
-      parameters, result, [=, hasPlaces = parameters.size() == 2](const Datum* arguments) {
-        return roundDatum(arguments[0], type, result,
-                          hasPlaces ? clampPlaces(arguments[1].as<int64_t>()) : 0, rounding);
+  BoundFunction function =
+      bindScalar(parameters, result, [=, count = parameters.size()](const Datum* arguments) {
+        const bool hasPlaces = count == 2 && !arguments[1].isNull;
+        const int places = hasPlaces ? clampPlaces(arguments[1].as<int64_t>()) : 0;
+        return arguments[0].isNull ? Datum()
+                                   : roundDatum(arguments[0], type, result, places, rounding);
       });
+  // Only trunc takes NULL places for none.
+  function.propagatesNull = rounding != Rounding::Down;
+  return function;
 }
 
 Type roundedOperand(const CallSite& call) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "common/values/convert.h"
+#include "common/values/text.h"
 #include "common/values/utf8.h"
 #include "functions/coercion.h"
 #include "functions/framework/arguments.h"
@@ -35,11 +36,24 @@ Type concatenatedType(const std::vector<Type>& types) {
   return allBounded && length <= 65535 ? Type::varchar(length) : TypeKind::String;
 }
 
+/// Here a boolean is "true", though CAST makes it "TRUE".
+BoundFunction bindConcatOfBooleans(const CallSite& call) {
+  std::vector<Type> types = call.types;
+  for (Type& type : types)
+    if (!type.is(TypeKind::Boolean)) type = TypeKind::String;
+  return bindScalar(types, TypeKind::String, [types](const Datum* arguments, Scratch& scratch) {
+    for (size_t i = 0; i < types.size(); ++i) appendText(scratch.text, types[i], arguments[i]);
+    return scratch.textDatum();
+  });
+}
+
 BoundFunction resolveConcat(const CallSite& call) {
   if (call.types.empty()) return bindConstant({}, Value::ofString(""));
   if (std::any_of(call.types.begin(), call.types.end(),
                   [](const Type& type) { return type.isNested(); }))
     rejectArguments(call);
+  if (std::find(call.types.begin(), call.types.end(), TypeKind::Boolean) != call.types.end())
+    return bindConcatOfBooleans(call);
   const Type result = concatenatedType(call.types);
   const auto body = [count = call.types.size()](const Datum* arguments, Scratch& scratch) {
     size_t size = 0;

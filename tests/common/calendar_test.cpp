@@ -5,6 +5,7 @@
 #include <ctime>
 #include <random>
 
+#include "common/values/plain_time.h"
 #include "common/values/time_zone.h"
 
 namespace hqlc {
@@ -40,6 +41,23 @@ TEST_CASE("timestamps split into seconds and a fraction that is never negative")
     const SplitTimestamp split = splitTimestamp(makeTimestamp(seconds, nanos));
     REQUIRE(split.seconds == seconds);
     REQUIRE(split.nanos == nanos);
+  }
+}
+
+TEST_CASE("plain dates and times are written and read back") {
+  std::mt19937 random(3);
+  for (int i = 0; i < 20'000; ++i) {
+    const auto days = static_cast<int32_t>(daysFromCivil(1000, 1, 1) + random() % 3'000'000);
+    const std::time_t seconds =
+        days * kSecondsPerDay + static_cast<int64_t>(random() % kSecondsPerDay);
+    std::tm parts{};
+    char text[20];
+    std::strftime(text, sizeof text, "%F %T", gmtime_r(&seconds, &parts));
+    const StringRef written = writePlainDate(civilFromDays(days));
+    REQUIRE(written.view() == std::string_view(text, 10));
+    REQUIRE(readPlainSeconds(text).value() == seconds);
+    text[random() % 19] = "/;x\xB0"[i % 4];
+    REQUIRE(!readPlainSeconds(text));
   }
 }
 

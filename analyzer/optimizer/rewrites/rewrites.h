@@ -22,6 +22,7 @@ Rewrite mergeScalarAggregates;
 Rewrite mergeWindows;
 Rewrite orderJoins;
 Rewrite orderScanFilters;
+Rewrite parseJsonOnce;
 Rewrite propagateEmptyInputs;
 Rewrite pruneColumns;
 Rewrite pushDownFilters;

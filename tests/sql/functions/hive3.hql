@@ -9,3 +9,4 @@ SET hive.local.time.zone=Asia/Tokyo;
 SELECT CAST('2020-01-01 00:00:00 UTC' AS TIMESTAMP WITH LOCAL TIME ZONE), unix_timestamp('1970-01-01 00:00:01');
 SET hive.test.currenttimestamp=2012-01-01 01:02:03;
 SELECT current_date, current_timestamp;
+SELECT trunc(1.5D, NULL), concat('a', true), array_contains(array(0.0D), -0.0D);
