@@ -134,6 +134,15 @@ WriteTarget bindDirectory(Binder& binder, const ast::Destination& destination) {
   }
 }
 
+/// A decimal is named without trailing zeros, as it is when the key is dynamic.
+std::string nameOfValue(const Value& value) {
+  std::string text = toText(value);
+  if (value.type().scale() == 0) return text;
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
 /// The digits as they were written, which an unchecked value keeps: `hr = 08`.
 std::optional<std::string> writtenNumber(const ast::Expr& expr) {
   const auto* literal = expr.as<ast::Literal>();
@@ -158,7 +167,7 @@ std::optional<std::string> partitionValueOf(Binder& binder, const ast::Expr& val
   const std::optional<Value> given = constantOf(binder, value);
   if (!given) return std::nullopt;
   if (given->isNull()) return std::string(kDefaultPartitionName);
-  const std::string text = toText(*given);
+  const std::string text = nameOfValue(*given);
   if (!binder.settings().flag("hive.typecheck.on.insert"))
     return writtenNumber(value).value_or(text);
   if (text == kDefaultPartitionName || given->type() == key.type || isOpaque(key.type) ||
@@ -168,7 +177,7 @@ std::optional<std::string> partitionValueOf(Binder& binder, const ast::Expr& val
   const std::optional<Value> converted =
       isCastable(given->type(), key.type) ? evaluate(binder, convert(makeLiteral(*given), key.type))
                                           : std::nullopt;
-  if (converted && !converted->isNull()) return toText(*converted);
+  if (converted && !converted->isNull()) return nameOfValue(*converted);
   binder.error(kPartitionValueType, value.span, "'{}' is not a value of the {} key '{}'", text,
                key.type, key.name);
   return std::nullopt;

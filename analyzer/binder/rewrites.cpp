@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analyzer/binder/writes.h"
+#include "common/catalog/partition_value.h"
 #include "common/catalog/table_properties.h"
-#include "common/values/text.h"
 
 // Transactional tables are plain files here, so UPDATE, DELETE and MERGE bind to a query for all
 // the rows that the table should hold afterwards.
@@ -135,9 +135,7 @@ bool isSelected(Binder& binder, const Changed& changed, const ExprPtr& filter,
   const ExprPtr constant = rewriteExpr(filter, [&](const ExprPtr& part) {
     for (size_t i = 0; i < partition.values.size() && part->kind == ExprKind::Column; ++i) {
       if (changed.columns[firstKey + i]->column != part->column) continue;
-      const std::string& text = partition.values[i];
-      const bool isNull = text == kDefaultPartitionName && !part->type.isText();
-      return isNull ? makeNull(part->type) : makeLiteral({part->type, parseText(part->type, text)});
+      return makeLiteral(partitionValue(part->type, partition.values[i]));
     }
     return part;
   });

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "codegen/pipeline/stage.h"
-#include "common/values/text.h"
+#include "common/catalog/partition_value.h"
 
 namespace hqlc {
 namespace {
@@ -17,12 +17,6 @@ bool readsAlike(const Storage& a, const Storage& b) {
          a.serdeProperties == b.serdeProperties &&
          std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(), b.columns.end(),
                     sameColumn);
-}
-
-/// Hive shows the default partition's name in a text column, and NULL in any other.
-Value partitionValue(const Type& type, const std::string& text) {
-  if (text == kDefaultPartitionName && !type.isText()) return Value(type);
-  return {type, parseText(type, text)};
 }
 
 }  // namespace
