@@ -22,9 +22,8 @@ Converter then(Converter first, Converter second) {
 // Hive 3 keeps timestamps as UTC, yet this reader converts them with java.sql's classes, which see
 // the local zone and the hybrid calendar. So a change of type moves the clock by the zone's offset.
 Int128 javaWallClock(Int128 timestamp) {
-  constexpr int64_t kFirstRuleSecond = daysFromCivil(1900, 1, 1) * kSecondsPerDay;
-  const int64_t seconds = std::max(splitTimestamp(timestamp).seconds, kFirstRuleSecond);
-  return timestamp + makeTimestamp(TimeZone::local().offsetAt(seconds));
+  return timestamp +
+         makeTimestamp(javaOffset(TimeZone::local(), splitTimestamp(timestamp).seconds));
 }
 
 Datum fromJavaWallClock(const Datum& value, Arena&) {
@@ -118,6 +117,12 @@ Converter ownConverter(const Type& from, const Type& to, std::string_view column
 }
 
 }  // namespace
+
+int32_t javaOffset(const TimeZone& zone, int64_t seconds) {
+  if (seconds >= daysFromCivil(1900, 1, 1) * kSecondsPerDay) return zone.offsetAt(seconds);
+  return std::min(zone.offsetAt(daysFromCivil(2020, 1, 1) * kSecondsPerDay),
+                  zone.offsetAt(daysFromCivil(2020, 7, 1) * kSecondsPerDay));
+}
 
 Converter findOrcConverter(const Type& from, const Type& to, std::string_view column) {
   if (readsAsIs(from, to)) return {};

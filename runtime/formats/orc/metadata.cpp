@@ -21,8 +21,8 @@ TypeKind kindOf(uint64_t code) {
 
 FileType readType(std::string_view message) {
   FileType type{.kind = kindOf(0)};
-  for (ProtoReader in(message); const uint64_t field = in.next();) {
-    switch (field) {
+  for (ProtoReader in(message); in.next();) {
+    switch (in.field()) {
       case 1: type.kind = kindOf(in.integer()); break;
       case 2: in.appendIntegers(type.children); break;
       case 3: type.fieldNames.push_back(in.bytes()); break;
@@ -61,8 +61,8 @@ uint64_t checkTypes(const std::vector<FileType>& types, uint64_t root, int depth
 
 StripePlace readStripePlace(std::string_view message, uint64_t fileSize) {
   uint64_t fields[6] = {};
-  for (ProtoReader in(message); const uint64_t field = in.next();)
-    if (field < std::size(fields)) fields[field] = in.integer();
+  for (ProtoReader in(message); in.next();)
+    if (in.field() < std::size(fields)) fields[in.field()] = in.integer();
   const auto [unused, offset, indexSize, dataSize, footerSize, rows] = fields;
   if (Int128{offset} + indexSize + dataSize + footerSize > fileSize)
     failDamaged("a stripe lies outside the file");
@@ -83,8 +83,8 @@ Extent readPostScript(const InputFile& input, uint64_t fileSize, Footer& footer)
   uint64_t codec = 0;
   std::vector<uint64_t> version;
   const std::string_view postScript = std::string_view(tail).substr(tail.size() - size);
-  for (ProtoReader in(postScript); const uint64_t field = in.next();) {
-    switch (field) {
+  for (ProtoReader in(postScript); in.next();) {
+    switch (in.field()) {
       case 1: footerSize = in.integer(); break;
       case 2: codec = in.integer(); break;
       case 3: footer.compression.blockSize = in.integer(); break;
@@ -106,8 +106,8 @@ Extent readPostScript(const InputFile& input, uint64_t fileSize, Footer& footer)
 void readStreamPlace(std::string_view message, uint64_t& offset, uint64_t end,
                      std::vector<StripeColumn>& columns) {
   uint64_t fields[4] = {};
-  for (ProtoReader in(message); const uint64_t field = in.next();)
-    if (field < std::size(fields)) fields[field] = in.integer();
+  for (ProtoReader in(message); in.next();)
+    if (in.field() < std::size(fields)) fields[in.field()] = in.integer();
   const auto [unused, kind, column, size] = fields;
   if (size > end - offset || column >= columns.size())
     failDamaged("a stream lies outside its stripe");
@@ -117,12 +117,12 @@ void readStreamPlace(std::string_view message, uint64_t& offset, uint64_t end,
 }
 
 void readEncoding(std::string_view message, StripeColumn& column) {
-  for (ProtoReader in(message); const uint64_t field = in.next();) {
-    if (field == 1) {
+  for (ProtoReader in(message); in.next();) {
+    if (in.field() == 1) {
       if (in.integer() > 3) failDamaged("a column has no known encoding");
       column.hasDictionary = (in.integer() & 1) != 0;
       column.hasVersion2Runs = (in.integer() & 2) != 0;
-    } else if (field == 2) {
+    } else if (in.field() == 2) {
       column.dictionarySize = in.integer();
     }
   }
@@ -163,8 +163,8 @@ Value readEnd(const ProtoReader& in, const Type& type, int direction) {
 Footer::Footer(const InputFile& input, uint64_t fileSize) {
   const Extent extent = readPostScript(input, fileSize, *this);
   bytes = readStream(input, compression, extent);
-  for (ProtoReader in(bytes); const uint64_t field = in.next();) {
-    switch (field) {
+  for (ProtoReader in(bytes); in.next();) {
+    switch (in.field()) {
       case 3: stripes.push_back(readStripePlace(in.bytes(), fileSize)); break;
       case 4: types.push_back(readType(in.bytes())); break;
       case 6: rows = in.integer(); break;
@@ -188,11 +188,11 @@ StripeFooter readStripeFooter(const InputFile& input, const Footer& footer, size
   StripeFooter result{.columns = std::vector<StripeColumn>(footer.types.size())};
   uint64_t offset = place.offset;
   size_t encodings = 0;
-  for (ProtoReader in(bytes); const uint64_t field = in.next();) {
-    if (field == 1) readStreamPlace(in.bytes(), offset, place.footer.offset, result.columns);
-    if (field == 2 && encodings < result.columns.size())
+  for (ProtoReader in(bytes); in.next();) {
+    if (in.field() == 1) readStreamPlace(in.bytes(), offset, place.footer.offset, result.columns);
+    if (in.field() == 2 && encodings < result.columns.size())
       readEncoding(in.bytes(), result.columns[encodings++]);
-    if (field == 3) result.writerZone = in.bytes();
+    if (in.field() == 3) result.writerZone = in.bytes();
   }
   if (encodings != result.columns.size()) failDamaged("a stripe lacks columns");
   return result;
@@ -203,12 +203,12 @@ std::vector<IndexEntry> readRowIndex(const InputFile& input, const Footer& foote
   const std::string bytes =
       readStream(input, footer.compression, column.stream(StreamKind::RowIndex));
   std::vector<IndexEntry> entries;
-  for (ProtoReader index(bytes); const uint64_t outer = index.next();) {
-    if (outer != 1) continue;
+  for (ProtoReader index(bytes); index.next();) {
+    if (index.field() != 1) continue;
     IndexEntry& entry = entries.emplace_back();
-    for (ProtoReader in(index.bytes()); const uint64_t field = in.next();) {
-      if (field == 1) in.appendIntegers(entry.positions);
-      if (field == 2) entry.statistics = in.bytes();
+    for (ProtoReader in(index.bytes()); in.next();) {
+      if (in.field() == 1) in.appendIntegers(entry.positions);
+      if (in.field() == 2) entry.statistics = in.bytes();
     }
   }
   return entries;
@@ -219,15 +219,15 @@ ColumnBounds readBounds(const Footer& footer, std::string_view statistics, uint6
   const uint64_t endsField = trustedField(footer, type);
   const uint64_t minimumField = type.is(TypeKind::Timestamp) ? 3 : 1;  // 3 is free of time zones.
   ColumnBounds bounds;
-  for (ProtoReader in(statistics); const uint64_t field = in.next();) {
-    if (field == 1 && !type.isNested()) {
+  for (ProtoReader in(statistics); in.next();) {
+    if (in.field() == 1 && !type.isNested()) {
       bounds.mayHaveNulls = in.integer() != rows;
       bounds.mayHaveValues = in.integer() != 0;
     }
-    if (field != endsField) continue;
-    for (ProtoReader ends(in.bytes()); const uint64_t end = ends.next();) {
-      if (end == minimumField) bounds.minimum = readEnd(ends, type, -1);
-      if (end == minimumField + 1) bounds.maximum = readEnd(ends, type, 1);
+    if (in.field() != endsField) continue;
+    for (ProtoReader ends(in.bytes()); ends.next();) {
+      if (ends.field() == minimumField) bounds.minimum = readEnd(ends, type, -1);
+      if (ends.field() == minimumField + 1) bounds.maximum = readEnd(ends, type, 1);
     }
   }
   return bounds;

@@ -11,9 +11,9 @@ class ProtoReader {
  public:
   explicit ProtoReader(std::string_view message) : in_(message) {}
 
-  /// Moves to the next field and gives its number, 0 at the end.
-  uint64_t next() {
-    if (in_.atEnd()) return 0;
+  /// Moves to the next field; false at the end.
+  bool next() {
+    if (in_.atEnd()) return false;
     const uint64_t tag = in_.varint();
     integer_ = 0;
     bytes_ = {};
@@ -24,9 +24,12 @@ class ProtoReader {
       case kFixed32: in_.skip(4); break;
       default: failDamaged("a field of ORC's metadata has no known type");
     }
-    if (tag / 8 == 0) failDamaged("a field of ORC's metadata has no number");
-    return tag / 8;
+    field_ = tag / 8;
+    if (field_ == 0) failDamaged("a field of ORC's metadata has no number");
+    return true;
   }
+
+  uint64_t field() const { return field_; }
 
   uint64_t integer() const { return integer_; }
   int64_t signedInteger() const { return static_cast<int64_t>(integer_ >> 1 ^ -(integer_ & 1)); }
@@ -41,6 +44,7 @@ class ProtoReader {
   enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
 
   ByteReader in_;
+  uint64_t field_ = 0;
   uint64_t integer_ = 0;
   std::string_view bytes_;
 };

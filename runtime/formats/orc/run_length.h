@@ -2,7 +2,7 @@
 
 #include "runtime/formats/orc/stream.h"
 
-// ORC's run-length encodings. Each decoder holds one decoded run and hands it out in pieces.
+// ORC's run-length encodings. Each decoder holds what it has decoded and hands it out in pieces.
 namespace hqlc::orc {
 
 class ByteDecoder {

@@ -1,6 +1,6 @@
 #include "common/values/calendar.h"
 #include "common/values/decimal.h"
-#include "common/values/time_zone.h"
+#include "runtime/formats/orc/conversion.h"
 #include "runtime/formats/orc/decoder.h"
 
 namespace hqlc::orc {
@@ -262,7 +262,7 @@ class TimestampDecoder final : public Decoder {
     const int64_t nanos = (packedNanos >> 3) * kFactors[packedNanos & 7];
     // Java's writer divides milliseconds by 1000, which rounds up before 1970.
     if (seconds < 0 && nanos > 999'999) --seconds;
-    return makeTimestamp(seconds + zone_.offsetAt(seconds), nanos);
+    return makeTimestamp(seconds + javaOffset(zone_, seconds), nanos);
   }
 
   static TimeZone writerZone(const std::string& name) {

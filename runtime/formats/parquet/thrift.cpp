@@ -40,7 +40,7 @@ void ThriftReader::skipUnread(int depth) {
       }
       return;
     case Struct:
-      while (const uint8_t header = in_.byte()) {
+      for (uint8_t header = in_.byte(); header != 0; header = in_.byte()) {
         if (header >> 4 == 0) in_.varint();
         next_ = static_cast<ThriftType>(header & 15);
         skipUnread(depth + 1);

@@ -34,7 +34,8 @@ class ThriftReader {
   template <typename Field>
   void readStruct(Field&& field) {
     take(ThriftType::Struct);
-    for (int64_t id = 0; const uint8_t header = in_.byte();) {
+    int64_t id = 0;
+    for (uint8_t header = in_.byte(); header != 0; header = in_.byte()) {
       id = header >> 4 == 0 ? in_.zigzag() : id + (header >> 4);
       next_ = static_cast<ThriftType>(header & 15);
       field(id);
