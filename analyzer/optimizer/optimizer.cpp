@@ -78,6 +78,7 @@ constexpr Step kSteps[] = {
     {"", forgetEstimates},
     {"order-joins", orderJoins},
     {"aggregate-before-joining", aggregateBeforeJoining},
+    {"aggregate-before-generating", aggregateBeforeGenerating},
     {"keep-top-rows", keepTopRows},
     {"order-scan-filters", orderScanFilters},
     {"parse-json-once", parseJsonOnce},

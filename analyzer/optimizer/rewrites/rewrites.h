@@ -8,6 +8,7 @@ namespace hqlc {
 using Rewrite = void(Workspace& workspace);
 
 Rewrite aggregateBeforeExpanding;
+Rewrite aggregateBeforeGenerating;
 Rewrite aggregateBeforeJoining;
 Rewrite computeCommonExpressionsOnce;
 Rewrite deriveFiltersFromDisjunctions;

@@ -70,3 +70,19 @@ SELECT count(DISTINCT b) AS kinds FROM t GROUP BY a WITH ROLLUP;
 -- |     Aggregate count#2 := count(b#6)
 -- |       Aggregate [by: b#6 := b#5]
 -- |         Shared finer groups [columns: b#5] [from: b#2]
+
+-- Rows that explode alike are counted first.
+SELECT part, count(*) AS n FROM sales LATERAL VIEW explode(array(shop, 0)) p AS part GROUP BY part;
+-- | Output part#3, n
+-- |   Project n := coalesce(whole, 0)
+-- |     Aggregate whole := sum(part) [by: part#3 := part#2]
+-- |       Generate explode(array(shop#2, 0)) [columns: part#2]
+-- |         Aggregate part := count() [by: shop#2 := shop]
+-- |           Scan default.sales [columns: shop]
+
+-- Nearly every row differs, so there is nothing to save.
+SELECT part, count(*) AS n FROM sales LATERAL VIEW explode(array(id, 0)) p AS part GROUP BY part;
+-- | Output part#2, n
+-- |   Aggregate n := count() [by: part#2 := part]
+-- |     Generate explode(array(id, 0)) [columns: part]
+-- |       Scan default.sales [columns: id]

@@ -86,3 +86,10 @@ SELECT a FROM t LEFT JOIN u ON a = x WHERE coalesce(y, 0) > 5;
 -- |   InnerJoin a = x
 -- |     Scan default.t [columns: a]
 -- |     Scan default.u [columns: x, y] [filter: coalesce(y, 0) > 5]
+
+-- A filter on JSON stays beside the projection, so that they share one parse.
+SELECT get_json_object(note, '$.b') AS b FROM sales WHERE get_json_object(note, '$.a') = 'x' AND dt = '1' AND shop = 2;
+-- | Output b
+-- |   Project b := get_json_object(note, '$.b')
+-- |     Filter get_json_object(note, '$.a') = 'x'
+-- |       Scan default.sales [columns: shop, note, dt] [filter: shop = 2 AND dt = '1']
