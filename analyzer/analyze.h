@@ -31,7 +31,7 @@ struct ScriptState {
   /// What RESET goes back to.
   Settings initialSettings;
   Variables variables;
-  MemoryCatalog catalog;
+  MemoryCatalog catalog{nullptr};
   /// As in AnalyzeContext.
   bool tolerant = false;
 };
