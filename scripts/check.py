@@ -43,32 +43,41 @@ def closure_of(source: Path) -> set[Path]:
     return found
 
 
-def passes_tidy(source: Path, build: Path) -> bool:
+def stamp_of(source: Path) -> Path:
     """A pass is remembered by content, so that every checkout shares it."""
     inputs = sorted(closure_of(source) | {ROOT / ".clang-tidy"})
     contents = b"".join(path.read_bytes().replace(bytes(ROOT), b"") for path in inputs)
-    stamp = CACHE / hashlib.sha256(contents).hexdigest()
-    if stamp.exists():
-        return True
-    command = ["clang-tidy", "--quiet", "-p", str(build), str(source)]
+    return CACHE / hashlib.sha256(contents).hexdigest()
+
+
+def passes_tidy(batch: list[Path], build: Path) -> bool:
+    """Most of the time goes on standard headers, so files are checked together unless they clash."""
+    others = [f"--extra-arg=-include{source}" for source in batch[1:]]
+    command = ["clang-tidy", "--quiet", "-p", str(build), *others, str(batch[0])]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        print(result.stdout or result.stderr, flush=True)
-        return False
-    CACHE.mkdir(parents=True, exist_ok=True)
-    stamp.touch()
-    return True
+    if result.returncode == 0:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        for source in batch:
+            stamp_of(source).touch()
+        return True
+    if len(batch) > 1 and "clang-diagnostic-error" in result.stdout:
+        return all([passes_tidy(batch[::2], build), passes_tidy(batch[1::2], build)])
+    print(result.stdout or result.stderr, flush=True)
+    return False
 
 
 def tidy(sources: list[Path], build: Path) -> bool:
-    """Sources that are compiled together in a unity file are checked together too."""
     commands = json.loads((build / "compile_commands.json").read_text())
     units = {source for source in sources if source.suffix == ".cpp"}
     for unity in {Path(entry["file"]) for entry in commands if "/Unity/" in entry["file"]}:
         if members := units.intersection(includes_of(unity)):
             units = units - members | {unity}
+    folders: dict[Path, list[Path]] = {}
+    for unit in sorted(units):
+        if not stamp_of(unit).exists():
+            folders.setdefault(unit.parent, []).append(unit)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(lambda unit: passes_tidy(unit, build), sorted(units))))
+        return all(list(pool.map(lambda batch: passes_tidy(batch, build), folders.values())))
 
 
 def main() -> int:
