@@ -43,6 +43,7 @@ const Properties& settingDefaults() {
       {"hive.variable.substitute.depth", "40"},
       {"hqlc.compile.tier", "auto"},
       {"hqlc.morsel.small", "false"},
+      {"hqlc.optimizer.disable", ""},
       {"hqlc.spill.force", "false"},
       {"hqlc.strict.text", "true"},
       {"hqlc.trash.max.bytes", "1073741824"},

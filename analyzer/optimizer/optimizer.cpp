@@ -70,6 +70,7 @@ constexpr Step kSteps[] = {
     {"", lowerDistinctCalls},
     {"drop-redundant-distincts", dropRedundantDistincts},
     {"merge-windows", mergeWindows},
+    {"project-after-limits", projectAfterLimits},
     kInline,
     kPrune,
     kRemoveCopies,

@@ -107,6 +107,8 @@ class Queries(Expressions):
         for _ in range(self.random.choices(range(4), [8, 7, 3, 1])[0]):
             source, columns = self.source(depth)
             link = self.link(scope, columns)
+            if outer and self.chance(0.15):
+                link += f" AND {self.link(scope + columns, outer)}"
             if self.chance(0.2):
                 sources += f" CROSS JOIN {source}"
                 conditions.append(link)
@@ -145,9 +147,24 @@ class Queries(Expressions):
             return self.query([kind], depth)
         rows = self.rows(depth, outer)
         if self.chance(0.3):
-            key = self.random.choice(rows.scope).sql
-            return f"SELECT {self.aggregate(rows.scope, kind)} {rows} GROUP BY {key}"
-        return f"SELECT {self.value(rows.scope, kind)} {rows}"
+            return self.grouped_subquery(rows, outer, kind)
+        query = f"SELECT {self.value(rows.scope, kind)} AS c0 {rows}"
+        if self.chance(0.15):
+            other = self.rows(0, outer)
+            operator = self.random.choice(["UNION", "UNION ALL", "INTERSECT", "EXCEPT"])
+            query += f" {operator} SELECT {self.value(other.scope, kind)} AS c0 {other}"
+        elif self.chance(0.1):
+            query += " ORDER BY c0 DESC LIMIT 1, 2"
+        return query
+
+    def grouped_subquery(self, rows: Rows, outer: Scope, kind: Kind) -> str:
+        total = f"SELECT {self.aggregate(rows.scope, kind)} {rows}"
+        grouped = f"{total} GROUP BY {self.random.choice(rows.scope).sql}"
+        if self.chance(0.25):
+            return grouped + either(" WITH ROLLUP", f" UNION ALL {total}")
+        if self.chance(0.25):
+            return f"{grouped} HAVING count(*) < {self.column(outer, Kind.INTEGER)}"
+        return grouped
 
     def scalar(self, outer: Scope, kind: Kind, depth: int) -> str:
         if self.chance(0.2):

@@ -36,6 +36,7 @@ TIMEOUT_SECONDS = 300
 # Queries that take SQLite longer, or that yield more, are left out.
 MOST_STEPS = 1_000_000
 MOST_ROWS = 3000
+OLDEST_SQLITE = (3, 45)
 MARKER = "--- next"
 NUMBER = re.compile(r"-?\d+\.\d+")
 
@@ -103,16 +104,12 @@ def hqlc_answers(command: list[str], cases: list[Case]) -> list[Answer]:
         *finished, last = output.split(f"{MARKER}\n")
         answers += [Counter(map(normal, text.splitlines())) for text in finished]
         if len(finished) < len(rest):
-            answers.append(
-                Counter([f"status {status}: {last[:300].partition(chr(10))[0]}"])
-            )
+            answers.append(Counter([f"status {status}: {last[:300].partition(chr(10))[0]}"]))
     return answers
 
 
 def report(case: Case, wrong: dict[str, Answer]) -> None:
-    print(
-        f"query {case.number} differs from SQLite under {', '.join(wrong)}:\n  {case.sql};"
-    )
+    print(f"query {case.number} differs from SQLite under {', '.join(wrong)}:\n  {case.sql};")
     answer = next(iter(wrong.values()))
     print(f"  missing: {list((case.expected - answer).elements())[:4]}")
     print(f"  extra:   {list((answer - case.expected).elements())[:4]}", flush=True)
@@ -122,9 +119,7 @@ def check(command: list[str], variants: list[str], cases: list[Case]) -> int:
     answers = {name: hqlc_answers(command + VARIANTS[name], cases) for name in variants}
     failures = 0
     for i, case in enumerate(cases):
-        wrong = {
-            name: each[i] for name, each in answers.items() if each[i] != case.expected
-        }
+        wrong = {name: each[i] for name, each in answers.items() if each[i] != case.expected}
         if wrong:
             report(case, wrong)
             failures += 1
@@ -136,18 +131,14 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hqlc", required=True, help="the program to test")
-    parser.add_argument(
-        "--seed", type=int, default=1, help="decides the tables and queries"
-    )
+    parser.add_argument("--seed", type=int, default=1, help="decides the tables and queries")
     parser.add_argument("--first", type=int, default=0, help="the first query's number")
     parser.add_argument("--queries", type=int, default=100)
-    parser.add_argument(
-        "--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS)
-    )
-    parser.add_argument(
-        "--keep", type=Path, help="a new folder to leave the warehouse in"
-    )
+    parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
+    parser.add_argument("--keep", type=Path, help="a new folder to leave the warehouse in")
     options = parser.parse_args()
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        sys.exit("this SQLite gets some right joins wrong: run under ./dev exec")
 
     hive_setup, sqlite_setup = setup_scripts(Random(options.seed))
     database = sqlite3.connect(":memory:")

@@ -261,15 +261,21 @@ std::optional<ValueProfile> Cardinality::findMade(PlanNode& node, ColumnId colum
   if (position == made.size()) return std::nullopt;
   if (node.as<SetOperation>()) return profileOfUnion(node, position);
   if (const auto* ref = node.as<SharedRef>())
-    return find(*ref->source->plan, ref->sourceColumns[position]);
+    return profileOfShared(*ref->source, ref->sourceColumns[position]);
   ValueProfile computed = guess(rows(node));
   computed.isTotal = node.as<Aggregate>() != nullptr;
   return computed;
 }
 
+ValueProfile Cardinality::profileOfShared(const SharedPlan& shared, ColumnId column) {
+  if (!shared_.contains(column))
+    shared_[column] = profile(*shared.plan, workspace_.columns.reference(column));
+  return shared_[column];
+}
+
 // The inputs of a union mostly hold the same values, such as the keys of one dimension.
 ValueProfile Cardinality::profileOfUnion(PlanNode& node, size_t position) {
-  const auto [entry, isNew] = stored_.try_emplace(node.as<SetOperation>()->columns[position]);
+  const auto [entry, isNew] = united_.try_emplace(node.as<SetOperation>()->columns[position]);
   ValueProfile& all = entry->second;
   if (!isNew) return all;
   for (size_t i = 0; i < std::min(node.inputs.size(), kUnionInputsProfiled); ++i) {

@@ -39,10 +39,14 @@ class Cardinality {
   std::optional<ValueProfile> find(PlanNode& node, ColumnId column);
   std::optional<ValueProfile> findMade(PlanNode& node, ColumnId column);
   std::optional<ValueProfile> findStored(const Scan& scan, ColumnId column);
+  ValueProfile profileOfShared(const SharedPlan& shared, ColumnId column);
   ValueProfile profileOfUnion(PlanNode& node, size_t position);
 
   Workspace& workspace_;
+  /// What was found for the columns of tables, shared plans and unions.
   std::unordered_map<ColumnId, ValueProfile> stored_;
+  std::unordered_map<ColumnId, ValueProfile> shared_;
+  std::unordered_map<ColumnId, ValueProfile> united_;
   /// By the scan's first column.
   std::unordered_map<ColumnId, double> tableRows_;
 };

@@ -72,6 +72,8 @@ double comparisonSelectivity(const Expr& term, const ProfileOf& profileOf) {
   return negated ? std::max(1 - equal, kEquality) : equal;
 }
 
+double jointSelectivity(const ExprList& conjuncts, const ProfileOf& profileOf);
+
 double termSelectivity(const ExprPtr& term, const ProfileOf& profileOf) {
   const ExprList& arguments = term->arguments;
   switch (term->kind) {
@@ -79,11 +81,11 @@ double termSelectivity(const ExprPtr& term, const ProfileOf& profileOf) {
     case ExprKind::Or: {
       double failing = 1;
       for (const ExprPtr& each : arguments)
-        failing *= 1 - selectivity(conjunctsOf(each), profileOf);
+        failing *= 1 - jointSelectivity(conjunctsOf(each), profileOf);
       return 1 - failing;
     }
     case ExprKind::Not:
-      return std::max(1 - selectivity(conjunctsOf(arguments[0]), profileOf), kEquality);
+      return std::max(1 - jointSelectivity(conjunctsOf(arguments[0]), profileOf), kEquality);
     case ExprKind::IsNull: {
       const ValueProfile profile = profileOf(arguments[0]);
       return profile.measured ? std::max(profile.nullFraction, 0.01) : kFunctionTest;
@@ -98,6 +100,16 @@ double termSelectivity(const ExprPtr& term, const ProfileOf& profileOf) {
   }
 }
 
+double jointSelectivity(const ExprList& conjuncts, const ProfileOf& profileOf) {
+  double share = 1;
+  std::map<ColumnId, Range> ranges;
+  for (const ExprPtr& term : conjuncts) {
+    if (!narrowRange(term, profileOf, ranges)) share *= termSelectivity(term, profileOf);
+  }
+  for (const auto& [column, range] : ranges) share *= range.share();
+  return std::clamp(share, kLeastSelectivity, 1.0);
+}
+
 }  // namespace
 
 std::optional<double> positionOf(const Value& value) {
@@ -110,13 +122,13 @@ std::optional<double> positionOf(const Value& value) {
 }
 
 double selectivity(const ExprList& conjuncts, const ProfileOf& profileOf) {
-  double share = 1;
-  std::map<ColumnId, Range> ranges;
-  for (const ExprPtr& term : conjuncts) {
-    if (!narrowRange(term, profileOf, ranges)) share *= termSelectivity(term, profileOf);
-  }
-  for (const auto& [column, range] : ranges) share *= range.share();
-  return std::clamp(share, kLeastSelectivity, 1.0);
+  // A long OR asks about the same columns again and again.
+  std::map<ColumnId, ValueProfile> known;
+  return jointSelectivity(conjuncts, [&](const ExprPtr& expr) {
+    if (!isColumn(expr)) return profileOf(expr);
+    if (!known.contains(expr->column)) known[expr->column] = profileOf(expr);
+    return known[expr->column];
+  });
 }
 
 void inferForeignKey(ValueProfile& foreign, const ValueProfile& key) {

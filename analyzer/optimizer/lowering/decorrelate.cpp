@@ -232,8 +232,9 @@ class Decorrelator {
   Carriers carryThroughLimit(PlanPtr& node) {
     const Limit limit = *node->as<Limit>();
     node = PlanPtr(node->inputs[0]);
-    const Carriers carriers = carry(node);
     std::vector<SortKey> order = takeSort(node);
+    const Carriers carriers = carry(node);
+    for (SortKey& key : order) key.expr = rename(key.expr, carriers);
     const ExprPtr position = addRowNumber(node, references(carriers), std::move(order), workspace_);
     const auto bound = [&](uint64_t rows) {
       const auto clamped = static_cast<int32_t>(std::min<uint64_t>(rows, INT32_MAX));

@@ -24,6 +24,7 @@ Rewrite mergeWindows;
 Rewrite orderJoins;
 Rewrite orderScanFilters;
 Rewrite parseJsonOnce;
+Rewrite projectAfterLimits;
 Rewrite propagateEmptyInputs;
 Rewrite pruneColumns;
 Rewrite pushDownFilters;

@@ -69,8 +69,10 @@ ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns)
 }
 
 ColumnId addCall(Aggregate& aggregate, AggregateCall call, std::string name, ColumnTable& columns) {
-  for (const AggregateCall& other : aggregate.calls) {
-    if (sameCall(other, call)) return other.id;
+  constexpr size_t kMostCompared = 64;  // A repeat costs little, and this keeps it linear.
+  const size_t count = aggregate.calls.size();
+  for (size_t i = count - std::min(count, kMostCompared); i < count; ++i) {
+    if (sameCall(aggregate.calls[i], call)) return aggregate.calls[i].id;
   }
   call.id = columns.add(std::move(name), call.function->result);
   return aggregate.calls.emplace_back(std::move(call)).id;

@@ -20,3 +20,12 @@ SELECT collect_list(a) AS list FROM (SELECT a FROM t SORT BY a) s;
 -- |   Aggregate list := collect_list(a)
 -- |     Sort a
 -- |       Scan default.t [columns: a]
+
+-- Only the rows that pass the limit are converted.
+SELECT upper(note) AS loud, length(note) AS size FROM sales ORDER BY size LIMIT 3;
+-- | Output loud, size
+-- |   Project loud := upper(note)
+-- |     Limit 3
+-- |       Sort size [top: 3]
+-- |         Project size := length(note)
+-- |           Scan default.sales [columns: note]
