@@ -1,5 +1,6 @@
 #include <libdeflate.h>
 
+#include "common/values/text.h"
 #include "functions/coercion.h"
 #include "functions/framework/arguments.h"
 #include "functions/framework/definitions.h"
@@ -16,16 +17,21 @@ int64_t crcOfText(Text text) {
 }
 int64_t crcOfBinary(SqlBinary value) { return crcOfText(value.bytes); }
 
+struct Digester : Scratch {
+  Datum digestOf(Text bytes, Text algorithm) {
+    if (!digest) digest.emplace(algorithm);
+    digest->append(text, bytes);
+    return textDatum();
+  }
+
+  std::optional<Digest> digest;
+};
+
 BoundFunction bindDigest(std::vector<Type> parameters, std::string algorithm) {
-  struct State : Scratch {
-    std::optional<Digest> digest;
-  };
-  return bindScalar<State>(std::move(parameters), TypeKind::String,
-                           [algorithm](const Datum* arguments, State& state) {
-                             if (!state.digest) state.digest.emplace(algorithm);
-                             state.digest->append(state.text, arguments[0].bytes());
-                             return state.textDatum();
-                           });
+  return bindScalar<Digester>(std::move(parameters), TypeKind::String,
+                              [algorithm](const Datum* arguments, Digester& state) {
+                                return state.digestOf(arguments[0].bytes(), algorithm);
+                              });
 }
 
 BoundFunction resolveMd5(const CallSite& call) {
@@ -53,6 +59,13 @@ BoundFunction resolveMaskHash(const CallSite& call) {
   requireCount(call, 1);
   requirePrimitives(call);
   const Type& type = call.types[0];
+  if (type.is(TypeKind::Char)) {
+    // The padding is hashed too.
+    return bindScalar<Digester>({type}, Type::fixedChar(255),
+                                [type](const Datum* arguments, Digester& state) {
+                                  return state.digestOf(toText({type, arguments[0]}), "SHA256");
+                                });
+  }
   if (type.isText()) return bindDigest({type}, "SHA256");
   return bindConstant({type},
                       Value(type.isInteger() || type.is(TypeKind::Date) ? type : TypeKind::String));

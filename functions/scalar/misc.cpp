@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <grp.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <unordered_set>
@@ -53,6 +55,27 @@ BoundFunction resolveAssertTrue(const CallSite& call) {
       })));
 }
 
+bool enforceConstraint(bool holds) {
+  if (!holds) fail("Either CHECK or NOT NULL constraint violated!");
+  return holds;
+}
+
+int64_t checkSubqueryCount(int64_t rows) {
+  if (rows > 1) fail("Scalar subquery expression returns more than one row.");
+  return rows;
+}
+
+template <auto Check>
+BoundFunction resolveCheck(const CallSite& call) {
+  return varying(converting<Check>(call));
+}
+
+BoundFunction resolveCardinalityViolation(const CallSite& call) {
+  return varying(seeingNulls(bindScalar(call.types, TypeKind::Int, [](const Datum*) -> Datum {
+    fail("Cardinality Violation in Merge statement");
+  })));
+}
+
 template <bool kWanted, bool kNegated>
 BoundFunction resolveTruthTest(const CallSite& call) {
   requireCount(call, 1);
@@ -90,6 +113,24 @@ BoundFunction resolveDatabase(const CallSite& call) {
 }
 BoundFunction resolveUser(const CallSite& call) { return bindSessionText(call, call.session.user); }
 BoundFunction resolveVersion(const CallSite& call) { return bindSessionText(call, "3.1.3 rhqlc"); }
+
+BoundFunction resolveGroups(const CallSite& call) {
+  requireCount(call, 0);
+  std::vector<gid_t> ids(std::max(0, getgroups(0, nullptr)));
+  ids.resize(std::max(0, getgroups(static_cast<int>(ids.size()), ids.data())));
+  std::erase(ids, getegid());
+  ids.insert(ids.begin(), getegid());
+  NestedBuilder names;
+  std::vector<char> buffer(size_t{1} << 16);
+  for (const gid_t id : ids) {
+    group entry{};
+    group* found = nullptr;
+    getgrgid_r(id, &entry, buffer.data(), buffer.size(), &found);
+    names.addRaw(found != nullptr ? found->gr_name : std::to_string(id));
+  }
+  Arena arena;
+  return bindConstant({}, Value(Type::array(TypeKind::String), names.finish(arena)));
+}
 
 std::string_view uuid(Scratch& scratch) {
   uint64_t bits[2];
@@ -164,6 +205,15 @@ constexpr FunctionDef kFunctions[] = {
     scalar(resolveAssertTrue, "assert_true(condition [, message])",
            "Fails the statement unless the condition is true. Hive takes no message.",
            {"assert_true(1 < 2)", "NULL"}),
+    scalar(resolveCheck<enforceConstraint>, "enforce_constraint(condition)",
+           "Fails the statement if the condition is false.", {"enforce_constraint(1 < 2)", "true"}),
+    scalar(resolveCheck<checkSubqueryCount>, "sq_count_check(n)",
+           "Fails the statement if n is more than 1.", {"sq_count_check(1)", "1"}),
+    scalar(resolveCardinalityViolation, "cardinality_violation(a, ...)",
+           "Fails the statement for any row that reaches it.",
+           {"if(rand() > 1, cardinality_violation(1), 0)", "0"}),
+    scalar(resolveGroups, "current_groups()", "The groups of the process.",
+           {"size(current_groups()) > 0", "true"}),
     scalar(resolveDatabase, "current_database()", "The database in use.",
            {"current_database()", "default"}),
     scalar(resolveUser, "current_user()", "The name of the user.",

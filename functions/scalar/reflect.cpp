@@ -50,6 +50,9 @@ double floorOf(double x) { return std::floor(x); }
 double ceilingOf(double x) { return std::ceil(x); }
 int64_t nearest(double x) { return saturate<int64_t>(std::floor(x + 0.5)); }
 
+/// Hive calls a method that is not static on a new object, here an empty string.
+bool newStringIsEmpty() { return true; }
+
 BoundFunction resolveValueOf(const CallSite& call) {
   requireCount(call, 1);
   return bindIdentity(call.types[0]);
@@ -92,6 +95,7 @@ constexpr Method kStaticMethods[] = {
     {"java.lang.Math.ceil", "", matching<ceilingOf>},
     {"java.lang.Math.round", "", matching<nearest>},
     {"java.lang.String.valueOf", "", resolveValueOf},
+    {"java.lang.String.isEmpty", "", matching<newStringIsEmpty>},
     {"java.lang.Integer.toString", "", resolveValueOf},
     {"java.lang.Long.toString", "", resolveValueOf},
     {"java.lang.Integer.valueOf", "", resolveParse<TypeKind::Int>},

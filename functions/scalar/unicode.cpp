@@ -22,6 +22,12 @@ bool isCased(char32_t character) { return classOf(character) <= CharacterClass::
 CharacterClass classOf(char32_t character) {
   if ((character >= '\t' && character <= '\r') || (character >= 0x1C && character <= ' '))
     return CharacterClass::Space;
+  if (character < 0x80) {
+    return character - 'a' < 26   ? CharacterClass::Lower
+           : character - 'A' < 26 ? CharacterClass::Upper
+           : character - '0' < 10 ? CharacterClass::Digit
+                                  : CharacterClass::Other;
+  }
   if (character == U'\u00A0' || character == U'\u2007' || character == U'\u202F')
     return CharacterClass::Other;
   switch (utf8proc_category(static_cast<int32_t>(character))) {
@@ -46,6 +52,7 @@ char32_t toTitleCase(char32_t character) {
 }
 
 char32_t toLowerCase(char32_t character) {
+  if (character < 0x80) return character - 'A' < 26 ? character | 0x20 : character;
   return utf8proc_tolower(static_cast<int32_t>(character));
 }
 

@@ -35,6 +35,9 @@ TEST_CASE("what Java refuses is refused") {
 
 TEST_CASE("a group that takes no part has no text") {
   JavaRegex regex("(a)|(b)(c)?");
+  REQUIRE(regex.find("bc"));
+  REQUIRE(regex.find("a"));
+  CHECK(!regex.group(3));
   REQUIRE(regex.find("b"));
   CHECK(!regex.group(1));
   CHECK(regex.group(2).value() == "b");

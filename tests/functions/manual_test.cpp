@@ -30,10 +30,11 @@ aggregates skip NULLs. Text counts in characters, and patterns are Java's.
 | `percentile`, `ngrams`, `context_ngrams` | Fractions and counts must be constants. The n-gram counts are exact, not estimates. |
 | `percentile_approx`, `histogram_numeric` | Hive's bins for small inputs. Past about 10,000 merges of 10,000 bins, values are merged in batches, so estimates differ slightly. |
 | `sin`, `exp`, `pow` and the like | The C library computes them, so the last digit may differ from Java's. |
+| `get_json_object`, `json_tuple` | A number beyond the range of DOUBLE makes the whole document invalid. |
 | `printf` | The date conversions (`%t`) are refused. |
 | `sentences` | The language and country are accepted, and the same rules serve all. |
 | `reflect`, `java_method`, `reflect2` | No Java runs. Common methods have stand-ins, and the rest are refused. |
-| `compute_stats`, `bloom_filter`, `in_bloom_filter`, `get_splits` and Hive's other internal functions | Absent. |
+| `compute_stats`, `bloom_filter`, `in_bloom_filter`, `get_splits`, `assert_true_oom`, `current_authorizer`, `restrict_information_schema` | Absent. |
 | `unix_timestamp`, `from_unixtime` | UTC, as in Hive 3.1; the local zone if `hive-version` is 2 or 4. |
 )";
 

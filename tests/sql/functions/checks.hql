@@ -1,0 +1,11 @@
+SET hive.cli.errors.ignore=true;
+SELECT assert_true(NULL, 'no value');
+SELECT enforce_constraint(false);
+SELECT sq_count_check(2);
+SELECT cardinality_violation(1);
+SELECT repeat('ab', 2000000000);
+SELECT encode('中', 'US-ASCII');
+SELECT create_union(2, 1, 'a');
+SELECT reflect('java.lang.Runtime', 'getRuntime');
+SELECT in_file('a', '${root}/missing.txt');
+SELECT percentile(1, 2);
