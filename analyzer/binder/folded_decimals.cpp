@@ -7,6 +7,11 @@ namespace {
 
 /// The constant that a column was assigned, looking down through operators with one input.
 ExprPtr constantBehind(const PlanNode& node, ColumnId column) {
+  // Hive does not fold a sort key.
+  if (const auto* sort = node.as<Sort>()) {
+    for (const SortKey& key : sort->keys)
+      if (key.expr->kind == ExprKind::Column && key.expr->column == column) return nullptr;
+  }
   if (const auto* project = node.as<Project>()) {
     for (const auto& [id, expr] : project->assignments) {
       if (id != column) continue;

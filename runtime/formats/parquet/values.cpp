@@ -115,6 +115,12 @@ bool ValueDecoder::isUnsigned() const {
 }
 
 Converter ValueDecoder::converter() const {
+  if (type_.is(TypeKind::Boolean) && wanted_.isText()) {
+    // In lower case, unlike CAST.
+    return [fit = findConverter(TypeKind::String, wanted_)](const Datum& value, Arena& arena) {
+      return fit(Datum::ofBytes(value.as<bool>() ? "true" : "false"), arena);
+    };
+  }
   Converter converter = fileConverter(type_, wanted_, leaf_.name);
   if (!isUnsigned()) return converter;
   // Hive reads an unsigned number with its top bit set as NULL, even into a wider column.

@@ -10,3 +10,8 @@ SELECT CAST('2020-01-01 00:00:00 UTC' AS TIMESTAMP WITH LOCAL TIME ZONE), unix_t
 SET hive.test.currenttimestamp=2012-01-01 01:02:03;
 SELECT current_date, current_timestamp;
 SELECT trunc(1.5D, NULL), concat('a', true), array_contains(array(0.0D), -0.0D);
+SELECT CAST(1 AS DECIMAL(10,2)) AS c ORDER BY c;
+CREATE TABLE flags STORED AS PARQUET AS SELECT true AS flag;
+SET hive.metastore.disallow.incompatible.col.type.changes=false;
+ALTER TABLE flags REPLACE COLUMNS (flag STRING);
+SELECT flag FROM flags;
