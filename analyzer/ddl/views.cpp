@@ -167,7 +167,9 @@ BoundDdl createMaterializedView(const ast::CreateView& create, Table view, Bound
 BoundQuery bindQueryText(std::string_view text, Span span, const Context& context) {
   const ast::QueryPtr query = parseStoredQuery(text, span, context.diagnostics);
   if (!query) throw Abandoned();
-  return bindDefiningQuery(*query, context);
+  BoundQuery bound = bindQuery(*query, context);
+  abandonOnErrors(context);
+  return bound;
 }
 
 BoundDdl bind(const ast::CreateView& create, const Context& context) {

@@ -24,3 +24,10 @@ DROP TABLE t;
 DROP MATERIALIZED VIEW m;
 DROP TABLE t;
 SHOW TABLES;
+-- Hive compiles a query on a view's new partition, so strict mode applies to it.
+CREATE TABLE p (a INT, b INT) PARTITIONED BY (dt STRING);
+CREATE VIEW pv PARTITIONED ON (b) AS SELECT a, b FROM p;
+ALTER VIEW pv ADD PARTITION (b=1);
+SET hive.mapred.mode=strict;
+ALTER VIEW pv ADD PARTITION (b=2);
+SHOW PARTITIONS pv;
