@@ -5,6 +5,7 @@ namespace hqlc {
 const Properties& settingDefaults() {
   static const Properties kDefaults = {
       {"hive.autogen.columnalias.prefix.label", "_c"},
+      {"hive.cbo.enable", "true"},
       {"hive.cli.errors.ignore", "false"},
       {"hive.cli.print.current.db", "false"},
       {"hive.cli.print.header", "false"},
@@ -29,6 +30,7 @@ const Properties& settingDefaults() {
       {"hive.materializedview.fileformat", "ORC"},
       {"hive.metastore.disallow.incompatible.col.type.changes", "true"},
       {"hive.insert.into.external.tables", "true"},
+      {"hive.optimize.distinct.rewrite", "true"},
       {"hive.orderby.position.alias", "true"},
       {"hive.resultset.use.unique.column.names", "true"},
       {"hive.strict.checks.type.safety", "true"},

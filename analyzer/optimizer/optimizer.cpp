@@ -16,11 +16,15 @@ void readStatisticsIfJoining(Workspace& workspace) {
   });
 }
 
-/// No choice rests on the estimates that are still missing, so guesses will do.
+/// How a large input is grouped depends on the number of groups. Elsewhere guesses will do.
 void estimateRows(Workspace& workspace) {
-  workspace.readsStatistics = false;
+  constexpr double kLargeInput = 50'000;
   Cardinality cardinality(workspace);
-  workspace.forEachNode([&](PlanPtr& node) { cardinality.rows(*node); });
+  workspace.forEachNode([&](PlanPtr& node) {
+    workspace.readsStatistics =
+        node->as<Aggregate>() && node->inputs[0]->estimatedRows > kLargeInput;
+    cardinality.rows(*node);
+  });
 }
 
 struct Step {
@@ -40,6 +44,7 @@ constexpr Step kSteps[] = {
     // Down to joins and plain aggregates.
     {"", joinSubqueries},
     {"", simplifyExpressions},
+    {"", countTuplesWithNulls},
     {"", lowerSetOperations},
     {"aggregate-before-expanding", aggregateBeforeExpanding},
     {"", lowerGroupingSets},

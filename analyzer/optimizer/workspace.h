@@ -30,7 +30,7 @@ class Workspace : public OptimizerContext {
   FunctionPtr builtin(std::string_view name, std::vector<Type> types = {}) const;
 
   std::vector<Query>& queries;
-  /// Column statistics cost I/O, so they are read only when there is a join to plan.
+  /// Column statistics cost I/O, so they are read only when a choice rests on them.
   bool readsStatistics = false;
 
  private:

@@ -25,12 +25,14 @@ int occurrences(std::string_view text, std::string_view part) {
   return count;
 }
 
-TEST_CASE("column statistics are read only to plan joins") {
+TEST_CASE("column statistics are read only for joins and large groupings") {
   Planner planner;
-  planner.plansOf("SELECT shop, count(*) FROM sales WHERE amount > 5 AND item = 3 GROUP BY shop");
+  planner.plansOf("SELECT id FROM sales WHERE amount > 5 AND item = 3; SELECT DISTINCT a FROM t");
   CHECK(planner.columnRequests == 0);
+  planner.plansOf("SELECT shop, count(*) FROM sales WHERE amount > 5 GROUP BY shop");
+  CHECK(planner.columnRequests == 1);
   planner.plansOf("SELECT 1 FROM sales JOIN shops ON shop = shops.id");
-  CHECK(planner.columnRequests > 0);
+  CHECK(planner.columnRequests > 1);
 }
 
 TEST_CASE("a foreign key join keeps the share of rows that the dimension keeps") {

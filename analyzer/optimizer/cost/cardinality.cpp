@@ -56,6 +56,17 @@ bool isWord(const Type& type) {
   return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
 }
 
+/// The keys from one table have no more combinations than it has rows.
+void addGroupKey(ValueProfile key, std::vector<ValueProfile>& tables) {
+  if (!key.measured) key.distinct = std::max(1.0, key.distinct / kRowsPerGuessedGroup);
+  for (ValueProfile& table : tables) {
+    if (!key.origin || table.origin != key.origin) continue;
+    table.distinct = std::min(table.distinct * key.distinct, key.originRows);
+    return;
+  }
+  tables.push_back(key);
+}
+
 const Assignment* assignmentOf(const PlanNode& node, ColumnId column) {
   const auto* project = node.as<Project>();
   const auto* aggregate = node.as<Aggregate>();
@@ -184,28 +195,20 @@ double Cardinality::scanSelectivity(PlanNode& node, const ExprList& terms) {
   });
 }
 
-// The keys from one table have no more combinations than it has rows.
-double Cardinality::groups(PlanNode& input, const ExprList& keys) {
+double Cardinality::groups(PlanNode& input, ExprList keys) {
+  ExprList texts =
+      extractIf(keys, [](const ExprPtr& key) { return key->type.physical() == Physical::Bytes; });
+  texts.resize(std::min(texts.size(), kTextKeysProfiled));
+  append(keys, texts);
   std::vector<ValueProfile> tables;
-  size_t texts = 0;
-  for (const ExprPtr& key : keys) {
-    if (key->type.physical() == Physical::Bytes && ++texts > kTextKeysProfiled) continue;
-    ValueProfile own = profile(input, key);
-    if (!own.measured) own.distinct = std::max(1.0, own.distinct / kRowsPerGuessedGroup);
-    const auto table = std::find_if(tables.begin(), tables.end(), [&](const ValueProfile& other) {
-      return own.origin && other.origin == own.origin;
-    });
-    if (table == tables.end()) {
-      tables.push_back(own);
-    } else {
-      table->distinct = std::min(table->distinct * own.distinct, own.originRows);
-    }
-  }
   double combinations = 1;
-  for (const ValueProfile& table : tables) {
-    combinations = std::min(combinations * table.distinct, rows(input));
+  // Further keys could change little once most rows have a group of their own.
+  for (size_t i = 0; i < keys.size() && combinations < rows(input) * 0.75; ++i) {
+    addGroupKey(profile(input, keys[i]), tables);
+    combinations = 1;
+    for (const ValueProfile& table : tables) combinations *= table.distinct;
   }
-  return combinations;
+  return std::min(combinations, rows(input));
 }
 
 ValueProfile Cardinality::profile(PlanNode& node, const ExprPtr& expr) {
@@ -295,11 +298,11 @@ std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId i
   const auto column = std::find_if(scan.columns.begin(), scan.columns.end(),
                                    [&](const ScanColumn& each) { return each.id == id; });
   if (column == scan.columns.end()) return std::nullopt;
-  const auto [entry, isNew] = stored_.try_emplace(id, guess(tableRows(scan)));
-  ValueProfile& profile = entry->second;
+  if (const auto known = stored_.find(id); known != stored_.end()) return known->second;
+  ValueProfile profile = guess(tableRows(scan));
   profile.origin = &scan;
   profile.takesJoinKeys = isWord(workspace_.columns[id].type);
-  if (!isNew || !workspace_.readsStatistics) return profile;
+  if (!workspace_.readsStatistics) return profile;
   const ColumnEstimate estimate = workspace_.estimator.column(scan, *column);
   if (estimate.distinctValues) {
     profile.distinct = profile.domain =
@@ -310,7 +313,7 @@ std::optional<ValueProfile> Cardinality::findStored(const Scan& scan, ColumnId i
   profile.nullFraction = estimate.nullFraction;
   profile.minimum = positionOf(estimate.minimum);
   profile.maximum = positionOf(estimate.maximum);
-  return profile;
+  return stored_[id] = profile;
 }
 
 }  // namespace hqlc

@@ -19,7 +19,7 @@ class Cardinality {
   double rows(PlanNode& node);
   /// The rows that the plan's leaves read, before any filter.
   double rowsRead(PlanNode& node);
-  double groups(PlanNode& input, const ExprList& keys);
+  double groups(PlanNode& input, ExprList keys);
   /// For an expression on the node's columns.
   ValueProfile profile(PlanNode& node, const ExprPtr& expr);
   /// Among the rows that the scan reads.

@@ -7,6 +7,8 @@ namespace hqlc {
 
 /// Replaces subquery expressions with joins, whose right input may still use the left's columns.
 void joinSubqueries(Workspace& workspace);
+/// Gives several count(DISTINCT) calls the meaning that Hive's own rewrite of them has.
+void countTuplesWithNulls(Workspace& workspace);
 /// Replaces INTERSECT, EXCEPT and UNION DISTINCT with joins and aggregates.
 void lowerSetOperations(Workspace& workspace);
 /// Replaces grouping sets with an Expand beneath a plain aggregate.

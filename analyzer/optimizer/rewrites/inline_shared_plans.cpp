@@ -48,6 +48,7 @@ void inlineLargeSharedPlans(Workspace& workspace) {
   Cardinality cardinality(workspace);
   inlineWhere(workspace, [&](PlanNode& plan) {
     return containsOperator<Join>(plan) && !containsOperator<Aggregate>(plan) &&
+           !containsOperator<Window>(plan) &&
            cardinality.rows(plan) > kLargestGrowth * cardinality.rowsRead(plan);
   });
 }
