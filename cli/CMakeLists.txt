@@ -7,3 +7,9 @@ if(HQLC_QUICK)
   # The linker keeps the first copy of an inline function, which should be an optimised one.
   target_link_options(hqlc PRIVATE $<TARGET_FILE:hqlc_runtime> $<TARGET_FILE:hqlc_functions> $<TARGET_FILE:hqlc_common>)
 endif()
+
+# In a folder of their own, since on PATH they would hide a real Hive and Hadoop.
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/hqlc)
+foreach(name hive hdfs hadoop)
+  file(CREATE_LINK ../../bin/hqlc ${CMAKE_BINARY_DIR}/libexec/hqlc/${name} SYMBOLIC)
+endforeach()

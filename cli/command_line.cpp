@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "common/diagnostic.h"
+#include "driver/hadoop_shell.h"
 #include "driver/large_stack.h"
 
 namespace hqlc::cli {
@@ -38,6 +39,7 @@ CLI::Option* declare(const Option& option, CLI::App& app) {
 std::optional<int> parse(const std::string& name, const Command& command,
                          std::vector<std::string> words, Arguments& arguments) {
   CLI::App app(std::string(command.summary), name.empty() ? "hqlc" : "hqlc " + name);
+  app.set_help_flag("-h,-H,--help", "Show this help");
   app.set_version_flag("--version", "hqlc " HQLC_VERSION);
   app.footer([&] {
     return fmt::format("{}Examples:\n{}", name.empty() ? commandList() : "", command.examples);
@@ -70,6 +72,15 @@ std::optional<int> parse(const std::string& name, const Command& command,
 }  // namespace
 
 int runCommandLine(std::vector<std::string> arguments) {
+  const std::string program = arguments[0].substr(arguments[0].rfind('/') + 1);
+  if (isHadoopShell(program, arguments.size() > 1 ? arguments[1] : "")) {
+    arguments[1] = "dfs";
+  } else if (program == "hdfs" || program == "hadoop") {
+    printDiagnostic({.message = "hqlc stands in only for `hdfs dfs` and `hadoop fs`"});
+    return kMisuse;
+  }
+  arguments.erase(arguments.begin());
+
   const auto commands = namedCommands();
   const auto named =
       std::find_if(commands.begin(), commands.end(), [&](const NamedCommand& command) {

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit should fail the write, not end the process. Unlike SIG_IGN,
   // a handler is not passed on to the programs that scripts start.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
-  const int status = hqlc::cli::runCommandLine({argv + 1, argv + argc});
+  const int status = hqlc::cli::runCommandLine({argv, argv + argc});
   // Taking LLVM and the thread pool apart would cost more than a small query.
   _exit(std::fflush(stdout) == 0 ? status : 1);
 }

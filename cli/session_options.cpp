@@ -1,6 +1,7 @@
 #include "cli/session_options.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <charconv>
@@ -73,6 +74,21 @@ void setProcessLimits(const Arguments& arguments) {
     memory::setLimit(parseMemoryLimit(*text));
 }
 
+/// As in Hive, -i replaces the .hiverc files.
+std::vector<std::string> initFiles(const Arguments& arguments) {
+  if (arguments.has("-i")) return arguments.all("-i");
+  constexpr std::pair<const char*, const char*> kPlaces[] = {
+      {"HIVE_HOME", "/bin/.hiverc"}, {"HIVE_CONF_DIR", "/.hiverc"}, {"HOME", "/.hiverc"}};
+  std::vector<std::string> paths;
+  for (const auto& [variable, file] : kPlaces) {
+    const char* folder = std::getenv(variable);
+    if (folder == nullptr) continue;
+    std::string path = std::string(folder) + file;
+    if (access(path.c_str(), F_OK) == 0) paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
 }  // namespace
 
 Option warehouseOption() {
@@ -82,7 +98,7 @@ Option warehouseOption() {
 std::vector<Option> withSessionOptions(std::vector<Option> own) {
   own.insert(own.end(),
              {
-                 {"-i", "FILE", "Run this script first", true},
+                 {"-i", "FILE", "Run this script first, in place of ~/.hiverc", true},
                  {"--database", "NAME", "Start in this database"},
                  {"-d,--define,--hivevar", "NAME=VALUE", "Set the variable ${NAME}", true},
                  {"--hiveconf", "KEY=VALUE", "Change a setting", true},
@@ -108,7 +124,7 @@ int runScripts(Connection& connection, const Arguments& arguments,
   if (const auto database = arguments.value("--database")) {
     all.push_back(makeScript("<--database>", "USE " + quoteIfNeeded(*database)));
   }
-  for (const std::string& path : arguments.all("-i")) all.push_back(readScript(path));
+  for (const std::string& path : initFiles(arguments)) all.push_back(readScript(path));
   all.insert(all.end(), scripts.begin(), scripts.end());
 
   const CancelOnSignal cancelOnSignal(connection);

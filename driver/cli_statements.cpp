@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "common/strings.h"
+#include "driver/hadoop_shell.h"
 #include "driver/listing.h"
 #include "driver/sql_statements.h"
 #include "driver/write/warehouse_commands.h"
@@ -77,16 +78,16 @@ void runDfsCommand(const std::vector<std::string>& arguments, const RunContext& 
   if (!succeeded) fail("Command failed with exit code = 1");
 }
 
-bool isHadoopShell(const std::vector<std::string>& words) {
-  return words.size() >= 2 && (words[0] == "hdfs" || words[0] == "hadoop") &&
-         (words[1] == "dfs" || words[1] == "fs");
-}
-
 /// Hive gives the words to the program as they are: no shell sees them.
 void runShellEscape(const ast::Shell& shell, const RunContext& context) {
   requireUnrestricted("A shell escape", context);
   std::vector<std::string> words = wordsOf(shell.command.value, " \t\r\n");
   if (words.empty()) fail("there is no command after '!'");
+  // A link to hqlc would know nothing of this session's --warehouse.
+  if (words.size() >= 2 && isHadoopShell(words[0], words[1]) && !isOtherProgram(words[0])) {
+    runDfsCommand({words.begin() + 2, words.end()}, context);
+    return;
+  }
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -94,10 +95,6 @@ void runShellEscape(const ast::Shell& shell, const RunContext& context) {
 
   pid_t child = 0;
   const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
-  if (error == ENOENT && isHadoopShell(words)) {
-    runDfsCommand({words.begin() + 2, words.end()}, context);
-    return;
-  }
   if (error != 0) fail("cannot run {}: {}", words[0], std::strerror(error));
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {

@@ -124,12 +124,14 @@ class Connection::Loop {
   int runSource(const ast::SourceCommand& source, const RunContext& context);
   int reportFailure(Diagnostics diagnostics, Span span);
   void applyTimeZone();
+  void noteSparkOnce();
   void warn(std::string message);
 
   std::unique_ptr<ConstantEvaluator> constants_ = makeConstantEvaluator();
   Client* client_ = nullptr;
   std::mutex warnMutex_;
   std::string timeZone_ = "LOCAL";
+  bool notedSpark_ = false;
   /// The files that SOURCE is inside, outermost first.
   std::vector<std::string> openSources_;
   /// What lives only in memory has spans into these.
@@ -181,6 +183,7 @@ int Connection::Loop::dispatch(const ast::Statement& statement) {
     runCliStatement(statement, context);
     return 0;
   }
+  noteSparkOnce();
   const Int128 start = clockNanos(CLOCK_MONOTONIC);
   applyTimeZone();
   state.session.now = statementTime(state.session.settings);
@@ -226,6 +229,13 @@ void Connection::Loop::applyTimeZone() {
   if (zone == timeZone_) return;
   TimeZone::setSession(zone);
   timeZone_ = zone;
+}
+
+void Connection::Loop::noteSparkOnce() {
+  if (notedSpark_ || state.session.settings.text("hive.execution.engine") != "spark") return;
+  notedSpark_ = true;
+  client_->report({{.severity = Severity::Note,
+                    .message = "hive.execution.engine is spark, but hqlc runs on this machine"}});
 }
 
 void Connection::Loop::warn(std::string message) {
