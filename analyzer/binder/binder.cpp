@@ -58,8 +58,11 @@ std::string expandViewText(const std::string& text, const std::string& viewName,
                         columns,         unreported,      context.tolerant};
   Binder binder(own);
   TextEdits changes{&file};
+  const ast::Query& root = *query->query;
+  if (columnNames.empty() && !root.orderBy && !root.sortBy && !root.clusterBy && !root.distributeBy)
+    changes.outermost = root.as<ast::Select>();
   binder.expansion = &changes;
-  const Rows rows = bindRows(binder, *query->query);
+  const Rows rows = bindRows(binder, root);
   const std::string expanded = applyEdits(file.text(), changes);
   if (columnNames.empty() || columnNames.size() != rows.items.size()) return expanded;
 

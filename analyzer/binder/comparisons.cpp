@@ -64,14 +64,12 @@ bool losesDigits(const Expr& bigint, const Expr& other) {
          !takesTypeOf(other, bigint) && !takesTypeOf(bigint, other);
 }
 
-/// Unlike `=`, IN compares numbers with text as text, and with booleans not at all.
-std::optional<Type> inListType(const Type& a, const Type& b) {
-  if (a.isNumeric() != b.isNumeric()) {
-    const Type& other = a.isNumeric() ? b : a;
-    if (other.isText()) return TypeKind::String;
-    if (other.is(TypeKind::Boolean)) return std::nullopt;
-  }
-  return comparisonType(a, b);
+/// Unlike `=`, IN looks for text among numbers as text, and never meets numbers with booleans.
+std::optional<Type> inListType(const Type& sought, const Type& item) {
+  if (sought.isText() && item.isNumeric()) return TypeKind::String;
+  const bool hasBoolean = sought.is(TypeKind::Boolean) || item.is(TypeKind::Boolean);
+  if (hasBoolean && (sought.isNumeric() || item.isNumeric())) return std::nullopt;
+  return comparisonType(sought, item);
 }
 
 /// `(a, b) IN ((1, 2), (3, 4))`, compared field by field so that each pair has its own type.
@@ -140,8 +138,7 @@ ExprPtr typedInList(Binder& binder, Exprs operands, Span span) {
   }
   Type type = value.type;
   for (size_t i = 1; i < operands.size(); ++i) {
-    if (operands[i]->type.isText() == value.type.isText() && takesTypeOf(*operands[i], value))
-      continue;
+    if (takesTypeOf(*operands[i], value)) continue;
     const std::optional<Type> common = inListType(type, operands[i]->type);
     if (!common) {
       return binder.invalid(kWrongArguments, operands[i]->span, "IN cannot compare {} with {}",

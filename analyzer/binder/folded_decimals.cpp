@@ -7,7 +7,8 @@ namespace {
 
 /// The constant that a column was assigned, looking down through operators with one input.
 ExprPtr constantBehind(const PlanNode& node, ColumnId column) {
-  // Hive does not fold a sort key.
+  // Hive casts a constant back to its type above a LIMIT, and does not fold a sort key.
+  if (node.as<Limit>()) return nullptr;
   if (const auto* sort = node.as<Sort>()) {
     for (const SortKey& key : sort->keys)
       if (key.expr->kind == ExprKind::Column && key.expr->column == column) return nullptr;

@@ -58,7 +58,8 @@ std::optional<std::string> nameOfItem(const ast::SelectItem& item, const Place& 
   const Settings& settings = place.binder.settings();
   const ast::Name* own = ownName(item);
   if (own != nullptr && own->opaque) return std::nullopt;
-  const size_t position = place.block.items.size();
+  // A `*` counts as one item.
+  const ptrdiff_t position = &item - place.block.select->items.items.data();
   if (own == nullptr && item.expr->as<ast::Call>() &&
       settings.flag("hive.autogen.columnalias.prefix.includefuncname")) {
     return fmt::format("{}_{}", wordsOf(item.expr->span.text()), position);
@@ -68,7 +69,13 @@ std::optional<std::string> nameOfItem(const ast::SelectItem& item, const Place& 
   // Hive replaces any name that looks generated, even an alias, if it has a better one.
   if (own != nullptr && !own->lower.starts_with(prefix)) return own->lower;
   if (const std::string* column = freeColumnName(*item.expr, place.block)) return *column;
-  return own != nullptr ? own->lower : fmt::format("{}{}", toLower(prefix), position);
+  if (own != nullptr) return own->lower;
+  const std::vector<Item>& earlier = place.block.items;
+  std::string name = fmt::format("{}{}", toLower(prefix), position);
+  const auto fromStar = [&](const Item& each) { return each.output.name == name; };
+  const bool followsStar = std::cmp_not_equal(position, earlier.size());
+  if (!followsStar || std::none_of(earlier.begin(), earlier.end(), fromStar)) return name;
+  return fmt::format("{}{}", toLower(prefix), earlier.size());
 }
 
 }  // namespace hqlc::binder

@@ -44,7 +44,7 @@ ExprPtr bindWithAliases(const ast::Expr& expr, const Place& place,
 
 // output_names.cpp
 
-/// The name of the block's next output. Empty if it holds an unset variable.
+/// The name of one of the block's select items. Empty if it holds an unset variable.
 std::optional<std::string> nameOfItem(const ast::SelectItem& item, const Place& place);
 
 // ordering.cpp

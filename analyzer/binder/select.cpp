@@ -47,6 +47,16 @@ void addStarItems(const Place& place, const StarColumns& star, Span span) {
   }
 }
 
+/// Writing out a `*` moves the items after it, which would change the names generated for them.
+void pinName(const Place& place, const ast::SelectItem& item, const std::string& name) {
+  Binder& binder = place.binder;
+  const ast::Select* select = place.block.select;
+  if (!binder.isExpanding(item.span) || select == binder.expansion->outermost || select->transform)
+    return;
+  if (std::cmp_equal(&item - select->items.items.data(), place.block.items.size())) return;
+  binder.expand({item.span.file, item.span.end, item.span.end}, " AS " + backticked(name));
+}
+
 void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows& rows) {
   ExprPtr expr = bindExpr(*written.expr, place);
   if (written.aliases.size() > 1) {
@@ -65,6 +75,7 @@ void addExpressionItem(const Place& place, const ast::SelectItem& written, Rows&
   }
   const std::optional<std::string> name = nameOfItem(written, place);
   rows.open |= !name;
+  if (name && origin == Origin::Expression) pinName(place, written, *name);
   addItem(place, name.value_or(fmt::format("_c{}", place.block.items.size())), std::move(expr),
           written.span, origin);
 }

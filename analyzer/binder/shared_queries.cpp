@@ -44,8 +44,11 @@ void nameViewColumns(Binder& binder, const Table& view, Rows& rows, Span span) {
     return;
   }
   for (size_t i = 0; i < rows.items.size(); ++i) {
-    rows.items[i].output.name =
+    std::string& name = rows.items[i].output.name;
+    const std::string& declared =
         (i < dataColumns ? view.columns()[i] : view.partitionKeys[i - dataColumns]).name;
+    // Hive generates names anew from the expanded text, whatever DESCRIBE shows.
+    if (!name.starts_with("_c") || !declared.starts_with("_c")) name = declared;
   }
 }
 

@@ -48,6 +48,8 @@ struct CteScope {
 /// The changes that turn a view's text into its expanded text, by offset.
 struct TextEdits {
   const SourceFile* file = nullptr;
+  /// The select whose outputs nothing in the text refers to by name, if any.
+  const ast::Select* outermost = nullptr;
   std::map<uint32_t, Edit> edits;
 };
 

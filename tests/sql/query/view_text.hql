@@ -7,3 +7,5 @@ SELECT * FROM (SELECT * FROM t x JOIN t y ON x.a = y.a) q;
 SET hive.autogen.columnalias.prefix.label=col;
 SET hive.autogen.columnalias.prefix.includefuncname=true;
 SELECT a + 1, upper(t.b) FROM t;
+SET hive.autogen.columnalias.prefix.label=_c;
+SELECT *, 1 FROM t;

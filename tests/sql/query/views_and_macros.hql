@@ -10,3 +10,6 @@ WITH one AS (SELECT x FROM two), two AS (SELECT x FROM default.v)
 SELECT x FROM one UNION ALL SELECT x + 0.5 FROM two ORDER BY x;
 CREATE TEMPORARY MACRO twice(n INT) n * 2;
 SELECT twice(twice(x)) FROM default.v;
+-- Generated names survive the writing out of `*`.
+CREATE VIEW nested (p, q, r, s) AS SELECT *, 8 FROM (SELECT *, 7 FROM default.t) i WHERE `_c1` = 7;
+SELECT p, r, s FROM nested WHERE p = 1;
