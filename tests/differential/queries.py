@@ -253,7 +253,9 @@ class Queries(Expressions):
         return f"{self.select(kinds, depth)} ORDER BY {self.total_order(len(kinds))} {limit}"
 
     def first_of_each(self, kinds: list[Kind], depth: int) -> str:
-        number = f"row_number() OVER (PARTITION BY c0 ORDER BY {self.total_order(len(kinds))})"
+        call = self.random.choice(["row_number", "row_number", "rank", "dense_rank"])
+        partition = "PARTITION BY c0" * self.chance(0.7)
+        number = f"{call}() OVER ({partition} ORDER BY {self.total_order(len(kinds))})"
         inner = f"SELECT *, {number} AS rn FROM ({self.select(kinds, depth)}) {self.alias()}"
         test = self.random.choice(["= 1", "= 2", "<= 2", "< 3", "> 1"])
         return f"SELECT {names(len(kinds))} FROM ({inner}) {self.alias()} WHERE rn {test}"

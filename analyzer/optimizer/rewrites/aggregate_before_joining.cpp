@@ -14,6 +14,8 @@ namespace {
 constexpr double kProbe = 6;
 constexpr double kInsert = 30;
 constexpr double kNewGroup = 80;
+constexpr double kCompileAggregate = 700'000;
+constexpr double kCompileCall = 150'000;
 
 /// For each row that finds its group.
 double groupingCost(const ExprList& keys, double groups) {
@@ -103,6 +105,12 @@ class EarlyAggregation {
     return true;
   }
 
+  /// hqlc.morsel.small asks for tiny inputs to be treated as large ones are.
+  double compileCost(const Aggregate& op) const {
+    if (workspace_.session.settings.flag("hqlc.morsel.small")) return 0;
+    return kCompileAggregate + kCompileCall * static_cast<double>(op.calls.size());
+  }
+
   bool pays(const Aggregate& op, PlanNode& join, size_t input, const ExprList& keys) {
     const double rows = cardinality_.rows(*join.inputs[input]);
     const double groups = cardinality_.groups(*join.inputs[input], keys);
@@ -118,7 +126,7 @@ class EarlyAggregation {
       perJoinedRow += call.filter ? costOf(*call.filter) : 0;
     const double late = joined * perJoinedRow + rows * share * (input == 0 ? kProbe : kInsert);
     const double early = (rows * groupingCost(keys, groups * share) + groups * kNewGroup) * share;
-    return early + late * groups / rows < late;
+    return compileCost(op) + early + late * groups / rows < late;
   }
 
   PlanPtr split(PlanNode& node, size_t input, const ExprList& keys) {

@@ -2,8 +2,9 @@
 
 #include "analyzer/optimizer/rewrites/rewrites.h"
 
-// Tells a sort beneath a LIMIT, and a window beneath a test of its row number, how few rows are
-// wanted. The limit and the test stay.
+// Tells a sort beneath a LIMIT, and a window beneath a test of its row number or rank, how few
+// rows are wanted. A window also keeps the rows that tie with the last. The limit and the test
+// stay.
 namespace hqlc {
 namespace {
 
@@ -25,7 +26,7 @@ bool looksOnlyBack(const WindowCall& call) {
 void limitWindow(Window& window, const ExprPtr& predicate) {
   if (!std::all_of(window.calls.begin(), window.calls.end(), looksOnlyBack)) return;
   for (const WindowCall& call : window.calls) {
-    if (call.function->window != WindowKind::RowNumber) continue;
+    if (call.function->window == WindowKind::DenseRank) continue;
     for (const ExprPtr& term : conjunctsOf(predicate)) {
       if (const auto bound = upperBound(term, call.id)) window.rowsPerPartition = bound;
     }

@@ -29,3 +29,16 @@ SELECT upper(note) AS loud, length(note) AS size FROM sales ORDER BY size LIMIT 
 -- |       Sort size [top: 3]
 -- |         Project size := length(note)
 -- |           Scan default.sales [columns: note]
+
+SELECT a FROM (SELECT a, rank() OVER (ORDER BY b) AS r FROM t) w WHERE r <= 3;
+-- | Output a
+-- |   Filter rank <= 3
+-- |     Window rank := rank() [order by: b] [top: 3]
+-- |       Scan default.t [columns: a, b]
+
+-- A dense rank of 3 may come after any number of rows.
+SELECT a FROM (SELECT a, dense_rank() OVER (ORDER BY b) AS r FROM t) w WHERE r <= 3;
+-- | Output a
+-- |   Filter dense_rank <= 3
+-- |     Window dense_rank := dense_rank() [order by: b]
+-- |       Scan default.t [columns: a, b]
