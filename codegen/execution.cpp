@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "codegen/operators/translator.h"
 #include "codegen/tables/file_estimator.h"
 
@@ -25,6 +27,18 @@ void runInto(Translator& translator, const Query& query, BatchSink& sink) {
 }
 
 }  // namespace
+
+void warmUpCompiler() {
+  if (workerCount() == 1) return;
+  static const std::jthread thread([] {
+    Ir ir("warm-up");
+    const IrValue sum = ir.variable(ir.word(0));
+    ir.repeat(ir.secondArgument(), [&](IrValue row) {
+      ir.store(ir.add(ir.load(ir.i64, sum), ir.load(ir.i64, ir.element(ir.arena(), row, 8))), sum);
+    });
+    compileRoutine(ir, ir.load(ir.i64, sum), Tier::Fast);
+  });
+}
 
 struct Execution::State {
   State(const ColumnTable& columns, const Session& session, TableAccess& tables)

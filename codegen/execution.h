@@ -14,6 +14,9 @@ namespace hqlc {
 /// Cheap to make: LLVM starts only when an expression needs it. For one thread at a time.
 std::unique_ptr<ConstantEvaluator> makeConstantEvaluator();
 
+/// Starts LLVM on another core, once, while this one binds, plans and opens files.
+void warmUpCompiler();
+
 enum class CodeStage : uint8_t { Pipelines, Llvm, Assembly };
 
 /// What EXPLAIN ANALYZE shows.

@@ -29,6 +29,12 @@ bool onlyReads(const ast::Statement& statement) {
                  ast::Transaction, ast::Administration>(statement);
 }
 
+bool queriesTables(const ast::Statement& statement) {
+  const auto* query = statement.as<ast::QueryStatement>();
+  const auto* select = query != nullptr ? query->query->as<ast::Select>() : nullptr;
+  return query != nullptr && (select == nullptr || select->from != nullptr);
+}
+
 bool runsScript(const PlanNode& node, std::set<const SharedPlan*>& seen) {
   if (node.as<Transform>()) return true;
   if (const auto* shared = node.as<SharedRef>()) {
@@ -220,6 +226,7 @@ std::vector<Query> optimizeStatement(BoundStatement& statement, Execution& execu
 }
 
 void runSqlStatement(const ast::Statement& statement, const RunContext& context) {
+  if (queriesTables(statement)) warmUpCompiler();
   if (onlyReads(statement)) {
     const ReadScope scope(context.warehouse);
     BoundStatement bound = bindOrFail(statement, context);

@@ -120,6 +120,11 @@ void JoinTable::lookUp(Vector words, uint32_t count, const char** chains) const 
   const auto wordAt = [&](uint32_t i) -> int64_t {
     return narrow ? words.as<int32_t>()[i] : words.as<int64_t>()[i];
   };
+  const auto prefetchRow = [&, last = layout_.width() - 1](const char* row) {
+    if (row == nullptr) row = reinterpret_cast<const char*>(entries);
+    __builtin_prefetch(row);
+    __builtin_prefetch(row + last);
+  };
   // Two passes without branches on loaded data, so that many cache misses overlap.
   auto** places = reinterpret_cast<const uint64_t**>(chains);
   if (isDense()) {
@@ -136,7 +141,7 @@ void JoinTable::lookUp(Vector words, uint32_t count, const char** chains) const 
     for (uint32_t i = 0; i < count; ++i) {
       const auto* row = reinterpret_cast<const char*>(*places[i]);
       std::memcpy(&chains[i], &row, sizeof row);
-      __builtin_prefetch(row != nullptr ? static_cast<const void*>(row) : entries);
+      prefetchRow(row);
     }
     return;
   }
@@ -146,7 +151,7 @@ void JoinTable::lookUp(Vector words, uint32_t count, const char** chains) const 
     const uint64_t entry = entries[hash & mask_];
     const bool mayMatch = ((entry & tagOf(hash)) != 0) & (words.nulls[i] == 0);
     chains[i] = reinterpret_cast<const char*>(entry & (mayMatch ? kAddressMask : 0));
-    __builtin_prefetch(mayMatch ? static_cast<const void*>(chains[i]) : entries);
+    prefetchRow(chains[i]);
   }
 }
 

@@ -3,21 +3,42 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <array>
 #include <bit>
 
 #include "common/values/value.h"
 
 namespace hqlc {
 
+namespace {
+
+constexpr size_t kMediumString = 32;
+
+/// Four words that cover a string of 13 to 32 bytes, with no branch on its length.
+std::array<uint64_t, 4> coveringWords(const char* text, size_t size) {
+  const size_t inner = size > 16 ? 8 : 0;
+  std::array<uint64_t, 4> words{};
+  std::memcpy(&words[0], text, 8);
+  std::memcpy(&words[1], text + inner, 8);
+  std::memcpy(&words[2], text + size - 8 - inner, 8);
+  std::memcpy(&words[3], text + size - 8, 8);
+  return words;
+}
+
+uint64_t foldedProduct(uint64_t a, uint64_t b) {
+  const auto product =
+      static_cast<unsigned __int128>(a ^ 0xA0761D6478BD642F) * (b ^ 0xE7037ED1A0B428DB);
+  return static_cast<uint64_t>(product ^ product >> 64);
+}
+
+}  // namespace
+
 int64_t equalLongStrings(uint64_t head, const char* a, const char* b) {
   const auto size = static_cast<uint32_t>(head);
-  // Comparisons of a fixed size are inlined. The head holds the first four bytes.
-  const auto same = [&](size_t at, auto bytes) {
-    return std::memcmp(a + at, b + at, sizeof bytes) == 0;
-  };
-  if (size <= 20) return (same(4, uint64_t{}) && same(size - 8, uint64_t{})) ? 1 : 0;
-  if (size <= 36) return (same(4, Int128{}) && same(size - 16, Int128{})) ? 1 : 0;
-  return a == b || std::memcmp(a, b, size) == 0 ? 1 : 0;
+  if (size > kMediumString) return a == b || std::memcmp(a, b, size) == 0 ? 1 : 0;
+  const auto x = coveringWords(a, size);
+  const auto y = coveringWords(b, size);
+  return ((x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3])) == 0 ? 1 : 0;
 }
 
 int64_t compareStrings(StringRef a, StringRef b) {
@@ -33,7 +54,12 @@ int64_t compareNestedValues(StringRef a, StringRef b, const Type* type) {
 }
 
 int64_t hashLongString(StringRef text) {
-  return static_cast<int64_t>(XXH3_64bits(text.data(), text.size()));
+  const auto* bytes =
+      reinterpret_cast<const char*>(std::bit_cast<std::array<uint64_t, 2>>(text)[1]);
+  if (text.size() > kMediumString) return static_cast<int64_t>(XXH3_64bits(bytes, text.size()));
+  const auto words = coveringWords(bytes, text.size());
+  return static_cast<int64_t>(foldedProduct(words[0], words[2]) +
+                              3 * foldedProduct(words[3], words[1]));
 }
 
 int64_t copyLongString(StringRef text, Arena* arena) {

@@ -11,6 +11,7 @@ namespace hqlc {
 int64_t equalLongStrings(uint64_t head, const char* a, const char* b);
 int64_t compareStrings(StringRef a, StringRef b);
 int64_t compareNestedValues(StringRef a, StringRef b, const Type* type);
+/// The text is not inline.
 int64_t hashLongString(StringRef text);
 /// Gives the address of the copy.
 int64_t copyLongString(StringRef text, Arena* arena);

@@ -9,9 +9,20 @@ namespace {
 void storeString(char* cell, const StringRef& text) { std::memcpy(cell, &text, sizeof text); }
 
 /// Copies a long string to `heap`, which it advances.
-void moveToHeap(StringRef& text, char*& heap) {
+[[gnu::always_inline]] inline void moveToHeap(StringRef& text, char*& heap) {
   if (text.isInline()) return;
-  std::memcpy(heap, text.data(), text.size());
+  const char* from = text.data();
+  const size_t size = text.size();
+  if (size <= 32) {
+    // Overlapping words are cheaper than a call, whose branches on the length are guessed wrong.
+    const size_t inner = size > 16 ? 8 : 0;
+    for (const size_t at : {size_t{0}, inner, size - 8 - inner, size - 8})
+      std::memcpy(heap + at, from + at, 8);
+  } else if (size <= 64) {
+    for (const size_t at : {size_t{0}, size - 32}) std::memcpy(heap + at, from + at, 32);
+  } else {
+    std::memcpy(heap, from, size);
+  }
   text.relocate(heap);
   heap += text.size();
 }

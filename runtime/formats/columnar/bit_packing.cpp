@@ -7,13 +7,6 @@ namespace hqlc {
 namespace {
 
 // With the width a constant, each value is one load, one shift and one mask.
-template <uint32_t Width>
-void unpackLittleAt(const char* __restrict packed, uint32_t count, uint32_t* __restrict out) {
-  for (const uint32_t* end = out + count; out < end; out += 8, packed += Width) {
-#pragma unroll
-    for (uint32_t i = 0; i < 8; ++i) out[i] = packedValue(packed, Width, i);
-  }
-}
 
 template <uint32_t Width>
 void unpackBigAt(const char* __restrict packed, uint32_t count, uint64_t* __restrict out) {
@@ -26,20 +19,12 @@ void unpackBigAt(const char* __restrict packed, uint32_t count, uint64_t* __rest
   }
 }
 
-constexpr auto kLittleUnpackers = []<uint32_t... Width>(std::integer_sequence<uint32_t, Width...>) {
-  return std::array{unpackLittleAt<Width>...};
-}(std::make_integer_sequence<uint32_t, 33>());
-
 constexpr auto kBigUnpackers = []<uint32_t... Index>(std::integer_sequence<uint32_t, Index...>) {
   return std::array{unpackBigAt<Index + 1>..., unpackBigAt<40>, unpackBigAt<48>, unpackBigAt<56>,
                     unpackBigAt<64>};
 }(std::make_integer_sequence<uint32_t, 32>());
 
 }  // namespace
-
-void unpackLittle(const char* packed, uint32_t width, uint32_t count, uint32_t* out) {
-  kLittleUnpackers[width](packed, count, out);
-}
 
 void unpackBig(const char* packed, uint32_t width, uint32_t count, uint64_t* out) {
   kBigUnpackers[width <= 32 ? width - 1 : 27 + width / 8](packed, count, out);

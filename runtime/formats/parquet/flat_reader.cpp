@@ -86,27 +86,35 @@ class FlatReader final : public ColumnReader {
   void readWithNulls(uint64_t firstEntry, uint32_t span, Selection rows) {
     const uint32_t firstRow = rows.rows[0];
     const uint32_t defined = leaf_.leaf().definitionLevel;
-    uint32_t before[kBatchRows + 8];  // First each row's level, then the values that precede it.
-    leaf_.definitions().read(firstEntry, span, before);
-    uint8_t* nulls = cells_.nulls();
+    uint8_t* nulls = cells_.nulls() + firstRow;
+    leaf_.definitions().markOthers(defined, firstEntry, span, nulls);
+    std::memset(nulls + span, 0, 32);
+    const auto flagsAt = [&](uint32_t group) {
+      return loadLittle<uint64_t>(reinterpret_cast<const char*>(nulls) + 8 * group);
+    };
+    uint32_t nullsBefore[kBatchRows / 8];  // For each eight rows.
     uint32_t total = 0;
-    for (uint32_t i = 0; i < span; ++i) {
-      const bool isValue = std::exchange(before[i], total) == defined;
-      nulls[firstRow + i] = !isValue;
-      total += isValue;
+    for (uint32_t group = 0; 8 * group < span; ++group) {
+      nullsBefore[group] = total;
+      total += std::popcount(flagsAt(group));
     }
-    hasNulls_ |= total != span;
+    hasNulls_ |= total != 0;
 
     uint32_t values[kBatchRows];
     uint32_t cells[kBatchRows];
     uint32_t count = 0;
     for (const uint32_t row : rows) {
-      values[count] = before[row - firstRow];
+      const uint32_t at = row - firstRow;
+      // In a selection with no gaps, a value's index is the count so far.
+      values[count] = rows.count == span
+                          ? count
+                          : at - nullsBefore[at / 8] -
+                                std::popcount(flagsAt(at / 8) & ((uint64_t{1} << at % 8 * 8) - 1));
       cells[count] = row;
-      count += 1 - nulls[row];
+      count += 1 - nulls[at];
     }
     decode({count, static_cast<int64_t>(valuesPassed_), values, cells}, 0);
-    valuesPassed_ += total;
+    valuesPassed_ += span - total;
   }
 
   void decode(const Picks& picks, uint32_t firstCell) {

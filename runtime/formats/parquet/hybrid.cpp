@@ -59,6 +59,37 @@ void HybridDecoder::pick(const Picks& picks, uint32_t* __restrict out) {
   }
 }
 
+uint64_t HybridDecoder::bitsAt(uint32_t value, uint64_t first, uint64_t count) const {
+  const uint64_t at = first - runStart_;
+  const uint64_t bits = loadLittle<uint64_t>(packed_ + at / 8) >> at % 8;
+  return (value == 1 ? bits : ~bits) & ((uint64_t{1} << count) - 1);
+}
+
+void HybridDecoder::markOthers(uint32_t value, uint64_t first, uint32_t count, uint8_t* marks) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  for (const uint64_t end = first + count; first < end;) {
+    advanceTo(first);
+    uint64_t step = std::min(end, runEnd_) - first;
+    if (packed_ == nullptr) {
+      for (uint64_t at = 0; at < step; at += 32) std::memset(marks + at, repeated_ != value, 32);
+    } else if (width_ == 1) {
+      step = std::min<uint64_t>(step, 32);
+      const uint64_t others = ~bitsAt(value, first, step);
+      for (int byte = 0; byte < 4; ++byte) {
+        // Copies the byte eight times, keeps one bit of each copy, and carries that to bit 7.
+        const uint64_t kept = (others >> 8 * byte & 255) * kOnes & 0x8040201008040201;
+        const uint64_t spread = (kept + 0x7F * kOnes) >> 7 & kOnes;
+        std::memcpy(marks + 8 * byte, &spread, 8);
+      }
+    } else {
+      for (uint64_t i = 0; i < step; ++i)
+        marks[i] = packedValue(packed_, width_, first - runStart_ + i) != value;
+    }
+    first += step;
+    marks += step;
+  }
+}
+
 uint64_t HybridDecoder::count(uint32_t value, uint64_t first, uint64_t end) {
   constexpr uint32_t kAtOnce = 512;
   uint64_t found = 0;
@@ -67,6 +98,9 @@ uint64_t HybridDecoder::count(uint32_t value, uint64_t first, uint64_t end) {
     uint64_t step = std::min(end, runEnd_) - first;
     if (packed_ == nullptr) {
       found += repeated_ == value ? step : 0;
+    } else if (width_ == 1) {
+      step = std::min<uint64_t>(step, 56);
+      found += std::popcount(bitsAt(value, first, step));
     } else {
       uint32_t values[kAtOnce + 8];
       step = std::min<uint64_t>(step, kAtOnce);

@@ -36,6 +36,8 @@ class HybridDecoder {
     advanceTo(first);
     return packed_ == nullptr && repeated_ == value && end <= runEnd_;
   }
+  /// Sets a byte to 1 for each value that is not `value`, else to 0. May write 31 bytes too many.
+  void markOthers(uint32_t value, uint64_t first, uint32_t count, uint8_t* marks);
   uint64_t count(uint32_t value, uint64_t first, uint64_t end);
 
  private:
@@ -43,6 +45,8 @@ class HybridDecoder {
     while (index >= runEnd_) nextRun();
   }
   void nextRun();
+  /// Up to 56 values of a packed run of single bits, flipped so that `value` is a set bit.
+  uint64_t bitsAt(uint32_t value, uint64_t first, uint64_t count) const;
 
   ByteReader in_;
   uint32_t width_ = 0;
