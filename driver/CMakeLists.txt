@@ -1,2 +1,10 @@
 hqlc_layer(driver USES lint codegen)
 hqlc_use_library(driver libyaml-cpp.a)
+
+# The page that shows pictures is compiled in, so that hqlc stays one file.
+foreach(kind html css js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pictures/page.${kind})
+  file(READ pictures/page.${kind} page_${kind})
+endforeach()
+configure_file(pictures/page_files.h.in generated/page_files.h @ONLY)
+set_source_files_properties(pictures/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

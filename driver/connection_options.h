@@ -15,6 +15,8 @@ enum class ExplainStage : uint8_t { Ast, Bound, Optimized, Pipelines, Llvm, Asse
 struct ExplainOptions {
   ExplainStage stage = ExplainStage::Optimized;
   bool json = false;
+  /// Runs the plans, as EXPLAIN ANALYZE does, and throws their rows away.
+  bool analyze = false;
 };
 
 struct ConnectionOptions {

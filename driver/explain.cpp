@@ -117,7 +117,7 @@ PlanAnnotator annotatorOf(const Profile& profile) {
   };
 }
 
-std::vector<Step> planSteps(BoundStatement& statement, ExplainOptions options, bool analyze,
+std::vector<Step> planSteps(BoundStatement& statement, ExplainOptions options,
                             const RunContext& context) {
   OverlayTables tables(context);
   Execution execution(statement.columns, context.session(), tables);
@@ -128,12 +128,12 @@ std::vector<Step> planSteps(BoundStatement& statement, ExplainOptions options, b
   } else {
     queries = optimizeStatement(statement, execution, context);
   }
-  if (analyze) execution.profileInto(profile);
+  if (options.analyze) execution.profileInto(profile);
 
   std::vector<Step> steps;
   for (size_t i = 0; i < queries.size(); ++i) {
     DiscardRows sink;
-    if (analyze) execution.run(queries[i], sink);
+    if (options.analyze) execution.run(queries[i], sink);
     Step& step = steps.emplace_back();
     if (const BoundWrite* write = writeOf(statement))
       step.title = titleOf(write->branches[i].target);
@@ -148,12 +148,12 @@ std::vector<Step> planSteps(BoundStatement& statement, ExplainOptions options, b
       step.bodyIsJson = options.json;
     }
   }
-  if (analyze)
+  if (options.analyze)
     steps.push_back({fmt::format("Compiled in {:.2f} ms", profile.compileSeconds * 1e3)});
   return steps;
 }
 
-std::vector<Step> stepsOf(BoundStatement& statement, ExplainOptions options, bool analyze,
+std::vector<Step> stepsOf(BoundStatement& statement, ExplainOptions options,
                           const RunContext& context) {
   if (options.stage == ExplainStage::Ast) return {{.body = printAst(*statement.syntax)}};
   std::vector<Step> steps;
@@ -161,8 +161,7 @@ std::vector<Step> stepsOf(BoundStatement& statement, ExplainOptions options, boo
     for (const CatalogChange& change : ddl->changes) steps.push_back({titleOf(change)});
   }
   if (!queriesOf(statement).empty()) {
-    for (Step& step : planSteps(statement, options, analyze, context))
-      steps.push_back(std::move(step));
+    for (Step& step : planSteps(statement, options, context)) steps.push_back(std::move(step));
   }
   if (steps.empty()) steps.push_back({"No plan: the statement runs no query"});
   return steps;
@@ -214,7 +213,7 @@ void runExplain(const ast::Explain& syntax, BoundExplain& bound, const RunContex
   const auto has = [&](std::string_view option) {
     return std::find(syntax.options.begin(), syntax.options.end(), option) != syntax.options.end();
   };
-  ExplainOptions options{.json = has("formatted")};
+  ExplainOptions options{.json = has("formatted"), .analyze = bound.analyze};
   if (!bound.analyze) {
     if (has("ast")) options.stage = ExplainStage::Ast;
     if (has("logical")) options.stage = ExplainStage::Bound;
@@ -224,7 +223,7 @@ void runExplain(const ast::Explain& syntax, BoundExplain& bound, const RunContex
   if (has("dependency")) {
     text = dependenciesOf(*bound.statement);
   } else {
-    const std::vector<Step> steps = stepsOf(*bound.statement, options, bound.analyze, context);
+    const std::vector<Step> steps = stepsOf(*bound.statement, options, context);
     text = options.json ? asJson(steps, syntax.statement->span) : asText(steps);
   }
   send(listingOfText({"Explain"}, text), context.client);
@@ -236,8 +235,7 @@ void explainInsteadOfRunning(const ast::Statement& statement, const RunContext& 
   BoundStatement bound{.syntax = &statement};
   if (options.stage != ExplainStage::Ast) bound = bindOrFail(statement, context);
   auto* explain = std::get_if<BoundExplain>(&bound.node);
-  const std::vector<Step> steps =
-      stepsOf(explain ? *explain->statement : bound, options, false, context);
+  const std::vector<Step> steps = stepsOf(explain ? *explain->statement : bound, options, context);
   advance(bound, context.state);
 
   const Span span = statement.span;
