@@ -21,6 +21,7 @@ class SorterInput {
     exprs_.push_back(expr);
     return exprs_.size() - 1;
   }
+  const std::vector<ExprPtr>& exprs() const { return exprs_; }
   /// Columns that are added after this serve only as keys.
   void endPayload() { spec.payload = typesOf(exprs_); }
   void addKey(const ExprPtr& expr, SortOrder order) {
@@ -131,7 +132,7 @@ class CompiledAggregate : public AggregateKernel {
 
 std::function<std::shared_ptr<const AggregateKernel>()> aggregateMaker(const WindowCall& call,
                                                                        Translator& translator,
-                                                                       size_t rows) {
+                                                                       double rows) {
   if (call.function->intrinsic == Intrinsic::None)
     return [kernel = call.function->aggregate] { return kernel; };
   AggregateCall overDatums{call.id, call.function};
@@ -141,10 +142,32 @@ std::function<std::shared_ptr<const AggregateKernel>()> aggregateMaker(const Win
   }
   const auto states =
       std::make_shared<const AggregateStates>(std::vector<Type>(), 0, std::vector{overDatums});
-  const Tier tier = translator.pipelines.compile.tierFor(static_cast<double>(rows));
+  const Tier tier = translator.pipelines.compile.tierFor(rows);
   return [states, routine = CompiledAggregate::build(*states, tier)] {
     return std::make_shared<const CompiledAggregate>(states, routine);
   };
+}
+
+std::vector<WindowCall> wantedCalls(const Window& window, const Demand& demand) {
+  std::vector<WindowCall> calls = window.calls;
+  std::erase_if(calls, [&](const WindowCall& call) { return !demand.wants(call.id); });
+  return calls;
+}
+
+/// Whether the node's input comes from a window whose partitions each hold whole ones of `keys`.
+bool arrivesPartitioned(const PlanNode& node, const Demand& demand,
+                        const std::vector<ExprPtr>& keys) {
+  const PlanNode& input = *node.inputs[0];
+  const Demand wanted = demandOn(node, 0, demand);
+  if (input.as<Project>() || input.as<Filter>()) return arrivesPartitioned(input, wanted, keys);
+  const auto* below = input.as<Window>();
+  if (below == nullptr || below->partitionBy.empty() || wantedCalls(*below, wanted).empty())
+    return false;
+  return std::all_of(below->partitionBy.begin(), below->partitionBy.end(), [&](const ExprPtr& key) {
+    return isDeterministic(*key) && std::any_of(keys.begin(), keys.end(), [&](const ExprPtr& each) {
+             return sameExpr(*each, *key);
+           });
+  });
 }
 
 }  // namespace
@@ -163,8 +186,7 @@ void translate(const Sort& sort, const Translation& at) {
 }
 
 void translate(const Window& window, const Translation& at) {
-  std::vector<WindowCall> calls = window.calls;
-  std::erase_if(calls, [&](const WindowCall& call) { return !at.demand.wants(call.id); });
+  const std::vector<WindowCall> calls = wantedCalls(window, at.demand);
   if (calls.empty()) return at.produceInput(0, at.consumer);
 
   std::vector<ColumnId> outputs = at.passedColumns();
@@ -193,18 +215,31 @@ void translate(const Window& window, const Translation& at) {
   constexpr double kRowsWorthSplitting = 100'000;
   const bool isLarge = at.node.inputs[0]->estimatedRows > kRowsWorthSplitting ||
                        at.translator.pipelines.isAlwaysParallel;
-  const std::unique_ptr<RowCollector> parts =
-      isLarge && input.spec.partitionKeys > 0U ? input.split(at) : nullptr;
-  const std::unique_ptr<Sorter> sorter = parts ? nullptr : input.sort(at);
-  for (size_t index = 0; index < calls.size(); ++index) {
-    if (spec.functions[index].kind != WindowKind::Aggregate) continue;
-    spec.functions[index].makeAggregate =
-        aggregateMaker(calls[index], at.translator, parts ? parts->rowCount() : sorter->rowCount());
+  const auto compileAggregates = [&](auto rows) {
+    for (size_t index = 0; index < calls.size(); ++index) {
+      if (spec.functions[index].kind != WindowKind::Aggregate) continue;
+      spec.functions[index].makeAggregate =
+          aggregateMaker(calls[index], at.translator, static_cast<double>(rows));
+    }
+  };
+  SpillSpace& spill = at.translator.spill;
+  if (!isLarge || input.spec.partitionKeys == 0U) {
+    const std::unique_ptr<Sorter> sorter = input.sort(at);
+    compileAggregates(sorter->rowCount());
+    at.translator.start("window", windowedRows(*sorter, spec), outputs, at.consumer);
+  } else if (arrivesPartitioned(at.node, at.demand, window.partitionBy)) {
+    compileAggregates(at.node.inputs[0]->estimatedRows);
+    at.produceInput(0, [&](Pipeline& pipeline) {
+      pipeline.addRelay("window", input.exprs(), makeMorselWindow(input.spec, spec, spill),
+                        outputs);
+      at.consumer(pipeline);
+    });
+  } else {
+    const std::unique_ptr<RowCollector> parts = input.split(at);
+    compileAggregates(parts->rowCount());
+    at.translator.start("window", windowedParts(*parts, input.spec, spec, spill), outputs,
+                        at.consumer);
   }
-  at.translator.start("window",
-                      parts ? windowedParts(*parts, input.spec, spec, at.translator.spill)
-                            : windowedRows(*sorter, spec),
-                      outputs, at.consumer);
 }
 
 }  // namespace hqlc

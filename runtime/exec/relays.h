@@ -7,7 +7,7 @@
 // The operators that work on whole batches and need no generated code.
 namespace hqlc {
 
-/// A link of a pipeline. It holds no rows back between batches.
+/// A link of a pipeline. Any rows that it holds back go on at the end of their morsel.
 class Relay : public BatchSink {
  public:
   BatchSink* next = nullptr;

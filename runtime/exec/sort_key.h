@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <string>
 
 #include "common/window_spec.h"
@@ -10,6 +12,20 @@ namespace hqlc {
 
 /// In ascending order, with NULL first.
 void appendSortKey(std::string& key, const Type& type, const Datum& datum);
+
+/// How many first bytes two keys have in common, given that it is at least `known`. Reads up to
+/// seven bytes past their ends.
+inline size_t sharedBytes(std::string_view a, std::string_view b, size_t known = 0) {
+  const size_t common = std::min(a.size(), b.size());
+  for (; known < common; known += 8) {
+    uint64_t x = 0;
+    uint64_t y = 0;
+    std::memcpy(&x, a.data() + known, 8);
+    std::memcpy(&y, b.data() + known, 8);
+    if (x != y) return std::min(common, known + std::countr_zero(x ^ y) / 8);
+  }
+  return common;
+}
 
 /// Writes a key for each row of a batch, a column at a time: `start`, `measure` each, `layOut`,
 /// `add` each.

@@ -23,17 +23,9 @@ uint64_t wordAt(std::string_view key, size_t depth) {
 
 /// Compares keys that lie in padded blocks and are equal before `depth`.
 int compareKeys(std::string_view a, std::string_view b, size_t depth) {
-  for (const size_t common = std::min(a.size(), b.size()); depth < common; depth += 8) {
-    uint64_t x = 0;
-    uint64_t y = 0;
-    std::memcpy(&x, a.data() + depth, 8);
-    std::memcpy(&y, b.data() + depth, 8);
-    if (x == y) continue;
-    // No key is a prefix of another, so a difference past the end is none.
-    if (depth + std::countr_zero(x ^ y) / 8 >= common) return 0;
-    return __builtin_bswap64(x) < __builtin_bswap64(y) ? -1 : 1;
-  }
-  return 0;
+  const size_t at = sharedBytes(a, b, depth);
+  // No key is a prefix of another.
+  return at == a.size() ? 0 : static_cast<uint8_t>(a[at]) - static_cast<uint8_t>(b[at]);
 }
 
 /// A stable sort on eight bytes of the keys at a time, most significant first.
@@ -47,6 +39,10 @@ class RunSorter {
   };
 
   void sort(std::span<Entry> entries) {
+    const auto isLess = [&](const Entry& a, const Entry& b) {
+      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), 0) < 0;
+    };
+    if (std::is_sorted(entries.begin(), entries.end(), isLess)) return;
     spare_.reserve(entries.size_bytes());
     pending_ = {{entries, 0}};
     while (!pending_.empty()) {
@@ -258,9 +254,10 @@ void Sorter::writeRun(Local& local) {
       __builtin_prefetch(keyOf(local.entries[index + kAhead].row).data());
     }
     if (spec_.limit && previous != nullptr) {
-      if (spec_.partitionKeys && partitionOf(previous) != partitionOf(row)) rowsOfPartition = 0;
+      const size_t shared = sharedBytes(keyOf(previous), keyOf(row));
+      if (spec_.partitionKeys && shared < partitionOf(row).size()) rowsOfPartition = 0;
       // A tie with the last row that is wanted stays, since it has the same rank.
-      if (rowsOfPartition >= *spec_.limit && keyOf(previous) != keyOf(row)) continue;
+      if (rowsOfPartition >= *spec_.limit && shared < keyOf(row).size()) continue;
     }
     ++rowsOfPartition;
     previous = row;

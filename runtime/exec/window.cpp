@@ -26,7 +26,7 @@ class WindowCursor : public BatchSource::Cursor {
     ahead_ = reader_.next();
     held_.clear();
     done_ = 0;
-    hasPrevious_ = false;
+    previous_.reset();
   }
 
   const Batch* next() override {
@@ -50,24 +50,24 @@ class WindowCursor : public BatchSource::Cursor {
   /// Takes a batch of rows and, unless the functions stream, the rest of the last partition.
   bool refill() {
     if (!held_.empty()) {
-      previousKey_ = sorter_.keyOf(held_.back());
-      hasPrevious_ = true;
+      previousRoom_.reset();
+      previous_ = previousRoom_.copy(sorter_.keyOf(held_.back()));
     }
     held_.clear();
     changes_.clear();
     done_ = 0;
     reader_.release();
-    std::string_view previous = previousKey_;
+
     for (; ahead_ != nullptr; ahead_ = reader_.next()) {
       const std::string_view key = sorter_.keyOf(ahead_);
-      const bool continues =
-          (hasPrevious_ || !held_.empty()) && previous.starts_with(sorter_.partitionOf(ahead_));
+      const size_t shared = previous_ ? sharedBytes(*previous_, key) : 0;
+      const bool continues = previous_ && shared >= sorter_.partitionOf(ahead_).size();
       if (held_.size() >= kBatchRows && (streams_ || !continues)) break;
-      changes_.push_back(!continues        ? Change::Partition
-                         : key == previous ? Change::None
-                                           : Change::Peers);
+      changes_.push_back(!continues             ? Change::Partition
+                         : shared == key.size() ? Change::None
+                                                : Change::Peers);
       held_.push_back(ahead_);
-      previous = key;
+      previous_ = key;
     }
     return !held_.empty();
   }
@@ -105,8 +105,9 @@ class WindowCursor : public BatchSource::Cursor {
   /// How each held row differs from the one before it.
   std::vector<Change> changes_;
   size_t done_ = 0;
-  std::string previousKey_;
-  bool hasPrevious_ = false;
+  /// The key of the last row taken, copied when its page is let go.
+  std::optional<std::string_view> previous_;
+  Arena previousRoom_;
   WindowPosition at_;
 };
 
@@ -123,6 +124,54 @@ class WindowedRows : public BatchSource {
  private:
   const Sorter& sorter_;
   WindowSpec spec_;
+};
+
+/// Sorts rows that are whole partitions, on one thread, and gives them back with their results.
+class PartWindow {
+ public:
+  PartWindow(const SortSpec& sort, const WindowSpec& spec, SpillSpace& spill)
+      : sorter_(sort, spill), window_(sorter_, spec) {}
+
+  void add(const Batch& batch) { sorter_.consume(0, 0, batch); }
+  const Batch* next() {
+    if (nextMorsel_ == 0) sorter_.finish();
+    for (;; window_.start(nextMorsel_++)) {
+      const Batch* batch = nextMorsel_ == 0 ? nullptr : window_.next();
+      if (batch != nullptr || nextMorsel_ == sorter_.morselCount()) return batch;
+    }
+  }
+
+ private:
+  Sorter sorter_;
+  WindowCursor window_;
+  size_t nextMorsel_ = 0;
+};
+
+class MorselWindow : public Relay {
+ public:
+  MorselWindow(SortSpec sort, WindowSpec spec, SpillSpace& spill)
+      : sort_(std::move(sort)), spec_(std::move(spec)), spill_(spill) {}
+
+  void consume(size_t worker, size_t /*morsel*/, const Batch& batch) override {
+    std::optional<PartWindow>& part = parts_.of(worker);
+    if (!part) part.emplace(sort_, spec_, spill_);
+    part->add(batch);
+  }
+
+  void endMorsel(size_t worker, size_t morsel) override {
+    std::optional<PartWindow>& part = parts_.of(worker);
+    while (const Batch* batch = part ? part->next() : nullptr) {
+      checkCancelled();
+      next->consume(worker, morsel, *batch);
+    }
+    part.reset();
+  }
+
+ private:
+  SortSpec sort_;
+  WindowSpec spec_;
+  SpillSpace& spill_;
+  PerWorker<std::optional<PartWindow>> parts_;
 };
 
 class WindowedParts : public BatchSource {
@@ -144,31 +193,18 @@ class WindowedParts : public BatchSource {
     explicit PartCursor(WindowedParts& source) : source_(source) {}
 
     void start(size_t part) override {
-      window_.reset();
-      sorter_.emplace(source_.sort_, source_.spill_);
+      window_.emplace(source_.sort_, source_.spec_, source_.spill_);
       source_.parts_.drain(part, 0, *this);
-      sorter_->finish();
-      window_.emplace(*sorter_, source_.spec_);
-      nextMorsel_ = 0;
     }
-
-    const Batch* next() override {
-      for (;; window_->start(nextMorsel_++)) {
-        const Batch* batch = nextMorsel_ == 0 ? nullptr : window_->next();
-        if (batch != nullptr || nextMorsel_ == sorter_->morselCount()) return batch;
-      }
-    }
+    const Batch* next() override { return window_->next(); }
 
    private:
-    void consume(size_t worker, size_t morsel, const Batch& batch) override {
-      sorter_->consume(worker, morsel,
-                       {{batch.columns.begin() + 1, batch.columns.end()}, batch.rows});
+    void consume(size_t /*worker*/, size_t /*morsel*/, const Batch& batch) override {
+      window_->add({{batch.columns.begin() + 1, batch.columns.end()}, batch.rows});
     }
 
     WindowedParts& source_;
-    std::optional<Sorter> sorter_;
-    std::optional<WindowCursor> window_;
-    size_t nextMorsel_ = 0;
+    std::optional<PartWindow> window_;
   };
 
   RowCollector& parts_;
@@ -179,6 +215,10 @@ class WindowedParts : public BatchSource {
 };
 
 }  // namespace
+
+std::unique_ptr<Relay> makeMorselWindow(SortSpec sort, WindowSpec spec, SpillSpace& spill) {
+  return std::make_unique<MorselWindow>(std::move(sort), std::move(spec), spill);
+}
 
 std::unique_ptr<BatchSource> windowedParts(RowCollector& parts, SortSpec sort, WindowSpec spec,
                                            SpillSpace& spill) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/kernel.h"
+#include "runtime/exec/relays.h"
 #include "runtime/exec/sorter.h"
 
 namespace hqlc {
@@ -39,5 +40,8 @@ std::unique_ptr<BatchSource> windowedRows(const Sorter& sorter, WindowSpec spec)
 /// the sorter's columns. Each part is sorted on its own, in the cache, and then freed.
 std::unique_ptr<BatchSource> windowedParts(RowCollector& parts, SortSpec sort, WindowSpec spec,
                                            SpillSpace& spill);
+
+/// The same for a pipeline in which no partition spans two morsels, as after another window.
+std::unique_ptr<Relay> makeMorselWindow(SortSpec sort, WindowSpec spec, SpillSpace& spill);
 
 }  // namespace hqlc

@@ -31,6 +31,9 @@ class RowStore {
     ++pages_.back().rows;
     ++rows_;
     heap = heap_ -= heapBytes;
+    // With many stores being filled, the processor cannot tell what is written next.
+    __builtin_prefetch(next_ + 2 * width_, 1);
+    __builtin_prefetch(heap_ - 2 * heapBytes, 1);
     return std::exchange(next_, next_ + width_);
   }
   /// Copies a row of the same layout, and its strings.

@@ -22,3 +22,9 @@ SELECT count(*), min(size(l)), max(l[0]) FROM (SELECT collect_list(i) AS l FROM 
 SET hqlc.spill.force=true;
 SELECT count(*), sum(a.i) FROM (SELECT i FROM n WHERE i < 3000) a LEFT JOIN (SELECT i FROM n WHERE i < 1000) b ON a.i = b.i * 2 WHERE b.i IS NULL;
 SELECT i FROM n WHERE i < 20000 ORDER BY concat('a long prefix ', i) DESC LIMIT 11111, 1;
+
+SET hqlc.spill.force=false;
+-- The second window finds its partitions already whole.
+SELECT max(s), sum(s) FROM (
+  SELECT sum(gap) OVER (PARTITION BY k ORDER BY i DESC ROWS UNBOUNDED PRECEDING) AS s
+  FROM (SELECT k, i, i - lag(i, 1, i) OVER (PARTITION BY k ORDER BY i) AS gap FROM (SELECT i, i % 1000 AS k FROM n) a) b) c;
