@@ -6,7 +6,7 @@
 #include "codegen/operators/aggregate_states.h"
 #include "codegen/operators/translator.h"
 #include "common/diagnostic.h"
-#include "runtime/exec/group_table.h"
+#include "runtime/exec/finished_groups.h"
 #include "runtime/exec/string_helpers.h"
 
 namespace hqlc {
@@ -100,8 +100,7 @@ class HashAggregate {
     ir.jumpIf(ir.isZero(entry), miss);
     ir.jumpIf(ir.isNonZero(ir.shiftRight(ir.bitXor(entry, hash), GroupTable::kAddressBits)), look);
     const IrValue row =
-        ir.cast(LLVMIntToPtr,
-                ir.bitAnd(entry, ir.word((uint64_t{1} << GroupTable::kAddressBits) - 1)), ir.ptr);
+        ir.cast(LLVMIntToPtr, ir.bitAnd(entry, ir.word(GroupTable::kAddressMask)), ir.ptr);
     for (size_t column = 0; column < keys.size(); ++column) {
       ir.jumpIf(ir.negate(sameKey(ir, keys[column], loadField(ir, layout_, column, row))), look);
     }

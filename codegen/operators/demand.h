@@ -10,7 +10,7 @@ namespace hqlc {
 
 using ColumnSet = std::set<ColumnId>;
 
-/// A join above will drop each row whose integer column is NULL or not among these keys.
+/// A join above will drop each row whose column is NULL or not among these keys.
 struct KeyFilter {
   ColumnId column;
   const KeySet* keys;

@@ -155,7 +155,8 @@ class HashJoin {
     for (size_t index = 0; index < join_.keys.size(); ++index) {
       const JoinKey& key = join_.keys[index];
       const std::optional<ColumnId> column = keyColumnOf(*key.left);
-      if (!column || key.nullSafe || !isWordSized(key.left->type)) continue;
+      const Type& type = key.left->type;
+      if (!column || key.nullSafe || !(isWordSized(type) || type.isText())) continue;
       filters.push_back({*column, shape_.isHashed
                                       ? &keySets.emplace_back(layout_, index + 1, table.pages())
                                       : table.words()});

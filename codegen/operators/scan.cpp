@@ -79,7 +79,7 @@ class ScanBuilder {
       return type.width() == 8 || key == static_cast<int32_t>(key) ? Value(type, integerDatum(key))
                                                                    : Value();
     };
-    if (!keys.isEmpty()) addRange(filter.column, bound(keys.minimum()), bound(keys.maximum()));
+    if (keys.hasRange()) addRange(filter.column, bound(keys.minimum()), bound(keys.maximum()));
     // A Bloom filter is built on first use, which a scan of few more rows would not repay.
     if (!keys.isDense() && static_cast<double>(keys.rowCount()) * 2 > spec.estimatedRows) return;
     spec.filters.push_back({{positionOf(filter.column)}, makeKeyTest(keys, type.width()), true});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/exec/string_helpers.h"
+
 namespace hqlc {
 namespace {
 
@@ -28,9 +30,8 @@ class Sample {
       ++nulls_;
       return;
     }
-    const uint64_t hash = type_.physical() == Physical::Bytes
-                              ? std::hash<std::string_view>()(datum.bytes())
-                              : datum.as<uint64_t>();
+    const uint64_t hash =
+        type_.physical() == Physical::Bytes ? hashString(datum.storage) : datum.as<uint64_t>();
     if (hashes_.empty() || hashes_.back() != hash) ++runs_;
     hashes_.push_back(hash);
     widen(range_, type_, datum);

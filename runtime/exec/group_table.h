@@ -14,6 +14,11 @@ class GroupTable {
  public:
   static constexpr size_t kHeaderBytes = 8;
   static constexpr int kAddressBits = 48;
+  static constexpr uint64_t kAddressMask = (uint64_t{1} << kAddressBits) - 1;
+  /// About as many as the cache holds.
+  static constexpr size_t kCachedGroups = size_t{1} << 14;
+
+  static uint64_t hashOf(const char* row) { return *reinterpret_cast<const uint64_t*>(row); }
 
   /// What generated code reads. An entry is 0, or a row's address under the top bits of its hash.
   struct Index {
@@ -65,15 +70,5 @@ class GroupTable {
 
 /// Passes batches on, having prefetched the groups whose hashes are their first column.
 std::unique_ptr<Relay> makeGroupPrefetcher(std::function<GroupTable&(size_t worker)> tableOf);
-
-/// Gives the address of each finished group, as one BIGINT column. Where several rows hold parts
-/// of a group, `merge` is first given batches of two addresses: the row that stays and the other.
-std::unique_ptr<BatchSource> mergedGroups(std::vector<GroupTable*> tables, const RowLayout& layout,
-                                          size_t keyCount, BatchSink& merge);
-
-/// The same for states that cannot be merged. Each partition of the input goes through `update`,
-/// which must fill the table that `tableOf` gives for the worker.
-std::unique_ptr<BatchSource> groupsByPartition(RowCollector& input, BatchSink& update,
-                                               std::function<GroupTable&(size_t worker)> tableOf);
 
 }  // namespace hqlc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/exec/string_helpers.h"
 #include "runtime/rows/row_collector.h"
 
 namespace hqlc {
@@ -38,12 +39,20 @@ uint32_t selectKeys(Vector keys, size_t width, Selection rows, uint32_t* kept, c
 template <typename Visit>
 void KeySet::forEachKey(const Visit& visit) const {
   for (const Page& page : pages_) {
-    forEachKeyIn(page, layout_, column_, [&](char*, int64_t key) { visit(key); });
+    if (!isText()) {
+      forEachKeyIn(page, layout_, column_, [&](char*, int64_t key) { visit(key); });
+      continue;
+    }
+    for (uint32_t row = 0; row < page.count; ++row) {
+      visit(hashString(layout_.string(page.rows + row * layout_.width(), column_)));
+    }
   }
 }
 
 KeySet::KeySet(const RowLayout& layout, size_t column, std::span<const Page> pages)
     : layout_(layout), column_(column), pages_(pages) {
+  for (const Page& page : pages) rows_ += page.count;
+  if (isText()) return;
   int64_t least = minimum_;
   int64_t most = maximum_;
   forEachKey([&](int64_t key) {
@@ -52,11 +61,10 @@ KeySet::KeySet(const RowLayout& layout, size_t column, std::span<const Page> pag
   });
   minimum_ = least;
   maximum_ = most;
-  for (const Page& page : pages) rows_ += page.count;
   // A bitmap of up to 2 MB is cheap whatever it holds; a larger one must be well filled.
   const uint64_t affordable =
       std::max<uint64_t>(rows_ * 128, std::min<uint64_t>(rows_ * 16384, 1 << 23));
-  isDense_ = !isEmpty() && rows_ < UINT32_MAX && static_cast<uint64_t>(most - least) < affordable;
+  isDense_ = hasRange() && rows_ < UINT32_MAX && static_cast<uint64_t>(most - least) < affordable;
   if (isDense_) buildBitmap();
 }
 
@@ -100,11 +108,17 @@ uint32_t KeySet::select(Vector keys, size_t width, Selection rows, uint32_t* kep
                       });
   }
   std::call_once(bloomBuilt_, [&] { buildBloomFilter(); });
-  return selectKeys(keys, width, rows, kept,
-                    [words = bits_.as<uint64_t>(), mask = bloomMask_](int64_t key) {
-                      const uint64_t hash = hashWord(key);
-                      return static_cast<uint32_t>((~words[hash & mask] & bloomBits(hash)) == 0);
-                    });
+  const auto mayHold = [words = bits_.as<uint64_t>(), mask = bloomMask_](int64_t key) {
+    const uint64_t hash = hashWord(key);
+    return static_cast<uint32_t>((~words[hash & mask] & bloomBits(hash)) == 0);
+  };
+  if (!isText()) return selectKeys(keys, width, rows, kept, mayHold);
+  uint32_t count = 0;
+  for (const uint32_t row : rows) {
+    kept[count] = row;
+    count += keys.nulls[row] != 0 ? 0 : mayHold(hashString(keys.as<StringRef>()[row]));
+  }
+  return count;
 }
 
 }  // namespace hqlc

@@ -9,8 +9,8 @@
 
 namespace hqlc {
 
-/// The integer keys in one column of rows in memory. A join looks rows up by them when they are
-/// dense, and scans on its other side drop the rows whose key is not among them.
+/// The integer or text keys in one column of rows in memory. A join looks rows up by them when they
+/// are dense integers, and scans on its other side drop the rows whose key is not among them.
 class KeySet {
  public:
   struct Page {
@@ -25,7 +25,8 @@ class KeySet {
 
   KeySet(const RowLayout& layout, size_t column, std::span<const Page> pages);
 
-  bool isEmpty() const { return minimum_ > maximum_; }
+  /// False for text, and when there are no keys.
+  bool hasRange() const { return minimum_ <= maximum_; }
   size_t rowCount() const { return rows_; }
   int64_t minimum() const { return minimum_; }
   int64_t maximum() const { return maximum_; }
@@ -46,6 +47,7 @@ class KeySet {
   uint32_t select(Vector keys, size_t width, Selection rows, uint32_t* kept) const;
 
  private:
+  bool isText() const { return layout_.type(column_).physical() == Physical::Bytes; }
   template <typename Visit>
   void forEachKey(const Visit& visit) const;
   void buildBitmap();

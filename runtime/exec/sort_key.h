@@ -27,6 +27,22 @@ inline size_t sharedBytes(std::string_view a, std::string_view b, size_t known =
   return common;
 }
 
+/// Eight bytes of a key as a number, with zeros past its end.
+inline uint64_t wordAt(std::string_view key, size_t depth) {
+  if (depth >= key.size()) return 0;
+  uint64_t word = 0;
+  std::memcpy(&word, key.data() + depth, 8);  // Keys lie in padded blocks.
+  const size_t missing = 8 - std::min<size_t>(8, key.size() - depth);
+  return __builtin_bswap64(word) >> 8 * missing << 8 * missing;
+}
+
+/// Compares keys that lie in padded blocks and are equal before `depth`.
+inline int compareKeys(std::string_view a, std::string_view b, size_t depth) {
+  const size_t at = sharedBytes(a, b, depth);
+  // No key is a prefix of another.
+  return at == a.size() ? 0 : static_cast<uint8_t>(a[at]) - static_cast<uint8_t>(b[at]);
+}
+
 /// Writes a key for each row of a batch, a column at a time: `start`, `measure` each, `layOut`,
 /// `add` each.
 class SortKeyWriter {

@@ -85,7 +85,15 @@ class Sorter : public BatchSink {
   size_t payloadColumn(size_t index) const { return index + keyColumns(); }
 
  private:
-  struct Run;
+  struct Run {
+    struct PageStart {
+      std::string key;
+      size_t partitionBytes;
+    };
+
+    RowStore rows;
+    std::vector<PageStart> pageStarts;
+  };
   struct Local;
 
   size_t keyColumns() const { return spec_.partitionKeys ? 2 : 1; }

@@ -62,6 +62,12 @@ int64_t hashLongString(StringRef text) {
                               3 * foldedProduct(words[3], words[1]));
 }
 
+int64_t hashString(StringRef text) {
+  if (!text.isInline()) return hashLongString(text);
+  const auto [head, tail] = std::bit_cast<std::array<uint64_t, 2>>(text);
+  return static_cast<int64_t>(foldedProduct(head, tail));
+}
+
 int64_t copyLongString(StringRef text, Arena* arena) {
   return reinterpret_cast<int64_t>(arena->copy(text.view()).data());
 }

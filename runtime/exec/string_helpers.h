@@ -13,6 +13,8 @@ int64_t compareStrings(StringRef a, StringRef b);
 int64_t compareNestedValues(StringRef a, StringRef b, const Type* type);
 /// The text is not inline.
 int64_t hashLongString(StringRef text);
+/// For the runtime's own tables; generated code hashes short strings itself.
+int64_t hashString(StringRef text);
 /// Gives the address of the copy.
 int64_t copyLongString(StringRef text, Arena* arena);
 /// Stores a copy of the text in the cell, over the bytes of the string there if they are enough.

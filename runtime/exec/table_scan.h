@@ -13,7 +13,7 @@ class RowTest {
   virtual uint32_t select(size_t worker, const Batch& columns, Selection rows, uint32_t* kept) = 0;
 };
 
-/// Passes the rows whose only column, an integer of the given width, may be in the set.
+/// Passes the rows whose only column, of the given width, may be in the set.
 std::unique_ptr<RowTest> makeKeyTest(const KeySet& keys, size_t width);
 
 struct ScanFile {

@@ -36,8 +36,7 @@ ValueSet::ValueSet(const Type& type, std::vector<Value> values)
 
 size_t ValueSet::find(const StringRef& cell) const {
   const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(cell);
-  const uint64_t rest = isBytes_ && !cell.isInline() ? hashLongString(cell) : high;
-  for (size_t at = hashWord(hashWord(low + hashWord(rest)));; ++at) {
+  for (size_t at = isBytes_ ? hashString(cell) : hashWord(hashWord(low + hashWord(high)));; ++at) {
     const size_t index = at & (entries_.size() - 1);
     const Entry& entry = entries_[index];
     if (!entry.isUsed) return index;

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+
+#include "runtime/exec/sorter.h"
+
+namespace hqlc {
+
+/// A stable sort on eight bytes of the keys at a time, most significant first.
+class RunSorter {
+ public:
+  explicit RunSorter(const Sorter& sorter) : sorter_(sorter) {}
+
+  struct Entry {
+    uint64_t word;
+    const char* row;
+  };
+
+  void sort(std::span<Entry> entries) {
+    const auto isLess = [&](const Entry& a, const Entry& b) {
+      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), 0) < 0;
+    };
+    if (std::is_sorted(entries.begin(), entries.end(), isLess)) return;
+    spare_.reserve(entries.size_bytes());
+    pending_ = {{entries, 0}};
+    while (!pending_.empty()) {
+      const auto [part, depth] = pending_.back();
+      pending_.pop_back();
+      if (part.size() <= kTinyPart) {
+        sortByKey(part, depth);
+        continue;
+      }
+      if (!loadWords(part, depth)) continue;
+      sortByWord(part);
+      for (size_t begin = 0, end = 0; begin < part.size(); begin = end) {
+        while (++end < part.size() && part[end].word == part[begin].word) {
+        }
+        if (end - begin > 1) pending_.emplace_back(part.subspan(begin, end - begin), depth + 8);
+      }
+    }
+  }
+
+ private:
+  static constexpr size_t kTinyPart = 4;
+
+  void sortByKey(std::span<Entry> part, size_t depth) const {
+    insertionSort(part, [&](const Entry& a, const Entry& b) {
+      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), depth) < 0;
+    });
+  }
+
+  /// False if the keys, which are equal so far, have ended.
+  bool loadWords(std::span<Entry> part, size_t depth) const {
+    if (part.empty() || sorter_.keyOf(part[0].row).size() <= depth) return false;
+    for (Entry& entry : part) entry.word = wordAt(sorter_.keyOf(entry.row), depth);
+    return true;
+  }
+
+  void sortByWord(std::span<Entry> part) {
+    constexpr size_t kFewEntries = 32;
+    if (part.size() <= kFewEntries)
+      return insertionSort(part, [](const Entry& a, const Entry& b) { return a.word < b.word; });
+    uint64_t differing = 0;
+    for (const Entry& entry : part) differing |= entry.word ^ part[0].word;
+    if (differing == 0) return;
+    const int shift = std::max(0, 56 - std::countl_zero(differing));
+    std::array<uint32_t, 256> ends{};
+    for (const Entry& entry : part) ++ends[entry.word >> shift & 255];
+    uint32_t total = 0;
+    for (uint32_t& end : ends) total += std::exchange(end, total);
+    auto* spare = spare_.as<Entry>();
+    for (const Entry& entry : part) spare[ends[entry.word >> shift & 255]++] = entry;
+    std::copy_n(spare, part.size(), part.begin());
+    uint32_t begin = 0;
+    for (const uint32_t end : ends) {
+      if (end - begin > 1) sortByWord(part.subspan(begin, end - begin));
+      begin = end;
+    }
+  }
+
+  static void insertionSort(std::span<Entry> part, const auto& isLess) {
+    for (size_t next = 1; next < part.size(); ++next) {
+      const Entry entry = part[next];
+      size_t at = next;
+      for (; at > 0 && isLess(entry, part[at - 1]); --at) part[at] = part[at - 1];
+      part[at] = entry;
+    }
+  }
+
+  const Sorter& sorter_;
+  Block spare_;
+  std::vector<std::pair<std::span<Entry>, size_t>> pending_;
+};
+
+}  // namespace hqlc
