@@ -5,6 +5,7 @@ namespace hqlc::cli {
 // These are in commands/.
 Command runCommand();
 Command explainCommand();
+Command testCommand();
 Command dfsCommand();
 Command trashCommand();
 Command checkCommand();
@@ -12,7 +13,7 @@ Command checkCommand();
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
-      {"explain", explainCommand}, {"dfs", dfsCommand},
+      {"explain", explainCommand}, {"test", testCommand},   {"dfs", dfsCommand},
       {"trash", trashCommand},     {"check", checkCommand},
   };
   return kCommands;

@@ -130,6 +130,7 @@ int runScripts(Connection& connection, const Arguments& arguments,
   const CancelOnSignal cancelOnSignal(connection);
   for (const Script& script : all) {
     if (const int status = connection.run(script, client); status != 0) return status;
+    if (connection.hasQuit()) break;
   }
   return 0;
 }

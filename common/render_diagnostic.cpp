@@ -30,23 +30,6 @@ Palette paletteOf(Severity severity, bool color) {
   return {kAccents[static_cast<size_t>(severity)], "\033[1;34m", "\033[1m", "\033[0m"};
 }
 
-/// A script's control characters must not reach the terminal.
-std::string printable(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size();) {
-    const char32_t character = readCharacter(text, at);
-    if (character == '\t') {
-      result += "    ";
-    } else {
-      const bool isControl = character < 0x20 || (character >= 0x7F && character < 0xA0);
-      appendCharacter(result, !isControl         ? character
-                              : character < 0x20 ? 0x2400 + character
-                                                 : 0xFFFD);
-    }
-  }
-  return result;
-}
-
 size_t characterStart(std::string_view text, size_t at) {
   while (at > 0 && at < text.size() && !startsCharacter(text[at])) --at;
   return at;
@@ -106,6 +89,22 @@ std::string hiveText(const Diagnostic& error) {
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (size_t at = 0; at < text.size();) {
+    const char32_t character = readCharacter(text, at);
+    if (character == '\t') {
+      result += "    ";
+    } else {
+      const bool isControl = character < 0x20 || (character >= 0x7F && character < 0xA0);
+      appendCharacter(result, !isControl         ? character
+                              : character < 0x20 ? 0x2400 + character
+                                                 : 0xFFFD);
+    }
+  }
+  return result;
+}
 
 size_t displayWidth(std::string_view text) {
   size_t width = 0;

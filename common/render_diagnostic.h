@@ -12,6 +12,8 @@ std::string failedLine(const Diagnostic& error);
 /// Hive's code modulo 256 where that is 1 to 127, else 1.
 int exitStatusOf(const Diagnostic& error);
 
+/// Valid UTF-8 with pictures in place of control characters, which must not reach a terminal.
+std::string printable(std::string_view text);
 /// How many columns of a terminal the text takes.
 size_t displayWidth(std::string_view text);
 

@@ -1,5 +1,5 @@
 hqlc_layer(driver USES lint codegen)
-hqlc_use_library(driver libyaml-cpp.a)
+hqlc_use_library(driver libyaml-cpp.a pugixml simdutf)
 
 # The page that shows pictures is compiled in, so that hqlc stays one file.
 foreach(kind html css js)

@@ -83,8 +83,10 @@ void runShellEscape(const ast::Shell& shell, const RunContext& context) {
   requireUnrestricted("A shell escape", context);
   std::vector<std::string> words = wordsOf(shell.command.value, " \t\r\n");
   if (words.empty()) fail("there is no command after '!'");
-  // A link to hqlc would know nothing of this session's --warehouse.
-  if (words.size() >= 2 && isHadoopShell(words[0], words[1]) && !isOtherProgram(words[0])) {
+  // A link to hqlc would know nothing of this session's --warehouse, and a test must never reach a
+  // cluster.
+  if (words.size() >= 2 && isHadoopShell(words[0], words[1]) &&
+      (context.options.throwAway || !isOtherProgram(words[0]))) {
     runDfsCommand({words.begin() + 2, words.end()}, context);
     return;
   }

@@ -21,6 +21,7 @@
 #include "driver/sql_statements.h"
 #include "frontend/parser.h"
 #include "runtime/scheduler.h"
+#include "runtime/warehouse/file_system.h"
 
 namespace hqlc {
 namespace {
@@ -65,6 +66,11 @@ ScriptState initialState(const ConnectionOptions& options) {
   return state;
 }
 
+OutsidePaths outsidePathsOf(const ConnectionOptions& options) {
+  if (options.restricted) return OutsidePaths::Refused;
+  return options.throwAway ? OutsidePaths::MappedInside : OutsidePaths::Followed;
+}
+
 bool createsTemporaryObject(const ast::Statement& statement) {
   const auto* table = statement.as<ast::CreateTable>();
   return (table && table->temporary) || statement.as<ast::CreateMacro>() ||
@@ -95,8 +101,9 @@ class Connection::Loop {
         state(initialState(options)),
         warehouse({.path = options.project.warehouse,
                    .mounts = options.project.mounts,
-                   .confined = options.restricted,
-                   .warn = [this](std::string message) { warn(std::move(message)); }},
+                   .outsidePaths = outsidePathsOf(options),
+                   .warn = [this](std::string message) { warn(std::move(message)); },
+                   .fileSystem = options.throwAway ? &FileSystem::unsynced() : nullptr},
                   state.session) {
     state.catalog = MemoryCatalog(&warehouse.catalog());
     for (const UserFunction& function : options.project.functions) state.catalog.declare(function);
@@ -104,6 +111,7 @@ class Connection::Loop {
 
   int run(const Script& script, Client& client) {
     cancelled = false;
+    hasQuit = false;
     const CancellationScope scope(&cancelled);
     client_ = &client;
     const int status = runScript(script);
@@ -251,6 +259,9 @@ Connection::~Connection() = default;
 int Connection::run(const Script& script, Client& client) { return loop_->run(script, client); }
 void Connection::cancel() { loop_->cancelled = true; }
 bool Connection::hasQuit() const { return loop_->hasQuit; }
+void Connection::setVariable(const std::string& name, std::string value) {
+  loop_->state.variables.hivevar[name] = std::move(value);
+}
 const Session& Connection::session() const { return loop_->state.session; }
 Warehouse& Connection::warehouse() { return loop_->warehouse; }
 const Catalog& Connection::catalog() const { return loop_->state.catalog; }

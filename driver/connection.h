@@ -28,8 +28,11 @@ class Connection {
   int run(const Script& script, Client& client);
   /// Makes the running statement fail soon. Safe from any thread and from a signal handler.
   void cancel();
-  /// Whether a script said QUIT or EXIT.
+  /// Whether the latest script said QUIT or EXIT.
   bool hasQuit() const;
+
+  /// As `SET hivevar:NAME=VALUE`, but the value is taken as it is.
+  void setVariable(const std::string& name, std::string value);
 
   const Session& session() const;
   Warehouse& warehouse();

@@ -27,6 +27,8 @@ struct ConnectionOptions {
   /// For remote clients: forbids `!`, TRANSFORM, `${env:...}`, and every path outside the warehouse
   /// and its mounts.
   bool restricted = false;
+  /// For tests of scripts: every path that is written lies in the warehouse, and nothing is synced.
+  bool throwAway = false;
   /// If set, nothing runs or changes: each statement's result is its explanation.
   std::optional<ExplainOptions> explain;
   /// Sees each statement that bound without errors, before it runs, and may add warnings: lint.

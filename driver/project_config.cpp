@@ -112,9 +112,9 @@ ProjectConfig readProjectConfig(const std::string& path) {
   return config;
 }
 
-ProjectConfig findProjectConfig() {
+ProjectConfig findProjectConfig(const std::string& start) {
   std::error_code ignored;
-  for (fs::path folder = fs::current_path(ignored);; folder = folder.parent_path()) {
+  for (fs::path folder = fs::weakly_canonical(start, ignored);; folder = folder.parent_path()) {
     const fs::path candidate = folder / "hqlc.yaml";
     if (fs::is_regular_file(candidate, ignored)) return readProjectConfig(candidate.string());
     if (!folder.has_relative_path()) return {};

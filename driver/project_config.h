@@ -18,8 +18,8 @@ struct ProjectConfig {
   std::vector<UserFunction> functions;
 };
 
-/// Reads the nearest `hqlc.yaml` in or above the working directory. Throws Error if it is invalid.
-ProjectConfig findProjectConfig();
+/// Reads the nearest `hqlc.yaml` in or above the folder. Throws Error if it is invalid.
+ProjectConfig findProjectConfig(const std::string& start = ".");
 ProjectConfig readProjectConfig(const std::string& path);
 
 }  // namespace hqlc

@@ -17,7 +17,7 @@ namespace {
 /// What the path matches; for one folder, what it holds. Hidden files are left out.
 std::vector<std::string> matchSources(const Locations& locations, const BoundLoad& load) {
   const std::string location =
-      load.local ? locations.qualifyLocal(load.path) : locations.qualify(load.path);
+      load.local ? locations.qualifyLocalSource(load.path) : locations.qualify(load.path);
   std::vector<std::string> sources;
   for (const std::string& path : locations.match(location)) {
     if (!isHiddenName(baseName(path))) sources.push_back(realEntryPath(path));

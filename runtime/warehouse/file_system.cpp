@@ -23,10 +23,23 @@ Descriptor openToSync(const std::string& path) {
   return file;
 }
 
+class UnsyncedFileSystem : public FileSystem {
+ public:
+  void sync(const std::string&) override {}
+  void syncDevice(const std::string&) override {}
+  void startWriteBack(const std::string&) override {}
+  bool isDurable() const override { return false; }
+};
+
 }  // namespace
 
 FileSystem& FileSystem::local() {
   static FileSystem machine;
+  return machine;
+}
+
+FileSystem& FileSystem::unsynced() {
+  static UnsyncedFileSystem machine;
   return machine;
 }
 
@@ -110,7 +123,7 @@ void FileSystem::removeTree(const std::string& path) {
   remove(path);
 }
 
-void startWriteBack(const std::string& path) {
+void FileSystem::startWriteBack(const std::string& path) {
   sync_file_range(openToSync(path).get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 

@@ -12,6 +12,8 @@ namespace hqlc {
 class FileSystem {
  public:
   static FileSystem& local();
+  /// The same, but it syncs nothing: for a warehouse that is about to be thrown away.
+  static FileSystem& unsynced();
   virtual ~FileSystem() = default;
 
   /// Does nothing if the folder exists.
@@ -29,6 +31,10 @@ class FileSystem {
   virtual void sync(const std::string& path);
   /// The same for everything on the path's device.
   virtual void syncDevice(const std::string& path);
+  /// Starts a finished file on its way to the disk, so that `sync` has little to wait for.
+  virtual void startWriteBack(const std::string& path);
+  /// Whether what does not pass this seam, which is SQLite's writing, should sync.
+  virtual bool isDurable() const { return true; }
   /// Equal for two existing paths if one can be renamed to the other.
   virtual uint64_t deviceOf(const std::string& path);
 
@@ -36,9 +42,6 @@ class FileSystem {
   /// Follows no link.
   void removeTree(const std::string& path);
 };
-
-/// Starts a finished file on its way to the disk, so that syncing it later has little to wait for.
-void startWriteBack(const std::string& path);
 
 /// Notes in an extended attribute that hqlc wrote the file, which lets the trash evict it. The note
 /// is lost with a copy, or where there are no such attributes, and then the file is only safer.

@@ -96,13 +96,13 @@ void requireKnownStore(const Uri& uri, const Properties& mounts) {
 
 }  // namespace
 
-Locations::Locations(std::string_view warehouse, Properties mounts, bool confined,
+Locations::Locations(std::string_view warehouse, Properties mounts, OutsidePaths outside,
                      const Session& session)
     : root_(normalPath(warehouse)),
       realRoot_(realPath(root_)),
       stateFolder_(joinPath(realRoot_, ".hqlc")),
       mounts_(std::move(mounts)),
-      confined_(confined),
+      outside_(outside),
       session_(session) {}
 
 std::string Locations::qualify(std::string_view written) const {
@@ -117,6 +117,12 @@ std::string Locations::qualifyLocal(std::string_view written) const {
            written);
   }
   return qualifyOn(written, "");
+}
+
+std::string Locations::qualifyLocalSource(std::string_view written) const {
+  std::string location = qualifyLocal(written);
+  if (outside_ != OutsidePaths::MappedInside || !expandGlob(location).empty()) return location;
+  return normalPath(parseUri(written).path);
 }
 
 std::string Locations::qualifyOn(std::string_view written,
@@ -138,6 +144,8 @@ std::string Locations::qualifyOn(std::string_view written,
   }
   uri.path = normalPath(uri.path);
   if (!uri.isLocal()) requireKnownStore(uri, mounts_);
+  if (uri.isLocal() && outside_ == OutsidePaths::MappedInside && !isWithin(uri.path, root_))
+    uri.path = normalPath(joinPath(root_, "file.fs" + uri.path));
 
   std::string location = uri.isLocal() ? uri.path : uri.text();
   requireReachable(localPath(location));
@@ -155,7 +163,7 @@ void Locations::requireReachable(const std::string& path) const {
   const auto isMounted = [&](const auto& mount) {
     return isWithin(real, realPath(normalPath(mount.second)));
   };
-  if (confined_ && !isWithin(real, realRoot_) &&
+  if (outside_ == OutsidePaths::Refused && !isWithin(real, realRoot_) &&
       std::none_of(mounts_.begin(), mounts_.end(), isMounted)) {
     reject(0, "{} is outside the warehouse and its mounts, which this connection may not leave",
            path);
@@ -172,7 +180,9 @@ std::string Locations::localPath(std::string_view location) const {
   const Uri uri = parseUri(location);
   if (uri.isLocal()) return uri.path;
 
-  if (std::string mounted = mountedPath(uri, mounts_); !mounted.empty()) return mounted;
+  if (outside_ != OutsidePaths::MappedInside) {
+    if (std::string mounted = mountedPath(uri, mounts_); !mounted.empty()) return mounted;
+  }
 
   const Uri store = canonicalStore(uri);
   if (store.scheme == "hdfs" && isWithin(store.path, kClusterWarehouse)) {

@@ -4,12 +4,20 @@
 
 namespace hqlc {
 
+/// What becomes of a path in a script that leads out of the warehouse.
+enum class OutsidePaths : uint8_t {
+  Followed,
+  /// Unless it lies in a mount.
+  Refused,
+  /// It gets a place inside, mounts included, so that nothing outside can change.
+  MappedInside,
+};
+
 /// Where the paths and URIs of scripts lie on this machine. Nothing is ever dialled.
 class Locations {
  public:
-  /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders. If `confined`,
-  /// scripts may name nothing outside these and the warehouse.
-  Locations(std::string_view warehouse, Properties mounts, bool confined,
+  /// `mounts` maps URI prefixes, such as "hdfs://prod/data", to local folders.
+  Locations(std::string_view warehouse, Properties mounts, OutsidePaths outside,
             const Session& session);
 
   /// The warehouse's absolute path.
@@ -25,6 +33,8 @@ class Locations {
   std::string qualify(std::string_view written) const;
   /// The same after the keyword LOCAL. Throws if it is a URI of another file system.
   std::string qualifyLocal(std::string_view written) const;
+  /// The same for a file or glob that is only read, which is mapped inside only if it is there.
+  std::string qualifyLocalSource(std::string_view written) const;
   /// The local path of a location that is qualified, as those in the catalog are.
   std::string localPath(std::string_view location) const;
   /// The local path of what a script wrote.
@@ -46,7 +56,7 @@ class Locations {
   std::string realRoot_;
   std::string stateFolder_;
   Properties mounts_;
-  bool confined_;
+  OutsidePaths outside_;
   const Session& session_;
 };
 

@@ -64,9 +64,7 @@ Database defaultDatabase(const Locations& locations) {
 }
 
 Metastore::Metastore(const std::string& path, bool writable, const Locations& locations)
-    : locations_(locations), sql_(path, writable) {
-  if (writable) sql_.runScript("PRAGMA synchronous = FULL");
-}
+    : locations_(locations), sql_(path, writable) {}
 
 void Metastore::createSchema() {
   sql_.runScript(kSchema);

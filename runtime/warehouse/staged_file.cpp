@@ -25,7 +25,7 @@ void StagedFile::finish() {
   if (size() == 0) return append("");
   flush();
   markAsWritten(path_, written_);
-  startWriteBack(path_);
+  fileSystem_.startWriteBack(path_);
 }
 
 void StagedFile::append(std::string_view bytes) {

@@ -60,7 +60,16 @@ void Store::open() {
   if (!exists) fileSystem_.makeFolders(locations_.stateFolder());
   locks_.emplace(joinPath(locations_.stateFolder(), "lock"), warn_);
   if (!exists) create();
-  if (!metastore_) metastore_.emplace(metastorePath(), locks_->isWritable(), locations_);
+  if (!metastore_) openMetastore();
+}
+
+Metastore& Store::openMetastore() {
+  Metastore& opened = metastore_.emplace(metastorePath(), locks_->isWritable(), locations_);
+  if (locks_->isWritable()) {
+    opened.sql().runScript(fileSystem_.isDurable() ? "PRAGMA synchronous = FULL"
+                                                   : "PRAGMA synchronous = OFF");
+  }
+  return opened;
 }
 
 bool Store::hasKnownFormat() const {
@@ -88,7 +97,7 @@ void Store::create() {
     journal_.create();
     makeOwnFolders();
     fileSystem_.write(metastorePath(), 0, "");
-    metastore_.emplace(metastorePath(), true, locations_).createSchema();
+    openMetastore().createSchema();
     const std::string staged = joinPath(stagingFolder(), "version");
     fileSystem_.write(staged, 0, std::to_string(kFormatVersion) + "\n");
     fileSystem_.sync(staged);

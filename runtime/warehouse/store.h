@@ -42,6 +42,7 @@ class Store {
 
  private:
   void open();
+  Metastore& openMetastore();
   bool hasKnownFormat() const;
   void create();
   void makeOwnFolders();

@@ -131,7 +131,7 @@ WarehouseState::WarehouseState(WarehouseOptions options, const Session& session)
     : session(session),
       warn(std::move(options.warn)),
       fileSystem(options.fileSystem != nullptr ? *options.fileSystem : FileSystem::local()),
-      locations(options.path, std::move(options.mounts), options.confined, session),
+      locations(options.path, std::move(options.mounts), options.outsidePaths, session),
       store(fileSystem, locations, warn),
       storedCatalog(std::make_unique<StoredCatalog>(store, locations)),
       catalog(storedCatalog.get()),

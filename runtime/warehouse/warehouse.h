@@ -18,8 +18,7 @@ struct WarehouseOptions {
   std::string path = "warehouse";
   /// URI prefixes and the local folders that stand for them.
   Properties mounts;
-  /// Refuses the paths in scripts that lead outside the warehouse and the mounts.
-  bool confined = false;
+  OutsidePaths outsidePaths = OutsidePaths::Followed;
   /// Tells the user of something odd that is not an error. Called from any thread.
   std::function<void(std::string message)> warn = [](const std::string&) {};
   /// Tests put their own in place of the machine's.

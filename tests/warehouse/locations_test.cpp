@@ -38,7 +38,8 @@ TEST_CASE("URIs map to local folders") {
   Session session{.user = "ann"};
   const Locations locations(
       box / "warehouse",
-      {{"hdfs://prod/data", box / "data"}, {"hdfs://prod/data/raw", box / "raw"}}, false, session);
+      {{"hdfs://prod/data", box / "data"}, {"hdfs://prod/data/raw", box / "raw"}},
+      OutsidePaths::Followed, session);
   CHECK(locations.resolve("a/../b") == box / "work/b");
   CHECK(locations.resolve("file://" + box / "x/") == box / "x");
   CHECK(locations.resolve("hdfs://node:8020/a") == box / "warehouse/hdfs.fs/a");
@@ -64,7 +65,8 @@ TEST_CASE("a confined connection stays in the warehouse and its mounts") {
   box.write("warehouse/t/data", "");
   FileSystem::local().makeLink(box / "warehouse/link", box / "home");
   const Session session;
-  const Locations locations(box / "warehouse", {{"s3://bucket", box / "data"}}, true, session);
+  const Locations locations(box / "warehouse", {{"s3://bucket", box / "data"}},
+                            OutsidePaths::Refused, session);
   CHECK(locations.resolve("s3://bucket/a") == box / "data/a");
   CHECK(locations.resolve(box / "warehouse/t") == box / "warehouse/t");
   CHECK_THROWS_AS(locations.qualify(box / "home"), Error);

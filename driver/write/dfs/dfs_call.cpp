@@ -98,8 +98,10 @@ void readArguments(Call& call, const Command& command, std::vector<std::string> 
 
 Item Call::itemOf(const std::string& operand, Side side) const {
   const Locations& locations = warehouse.locations();
-  return {operand, realEntryPath(locations.localPath(
-                       side == Side::Local ? locations.qualifyLocal(operand) : locations.qualify(operand)))};
+  const std::string location = side == Side::Default ? locations.qualify(operand)
+                               : side == Side::Local ? locations.qualifyLocal(operand)
+                                                     : locations.qualifyLocalSource(operand);
+  return {operand, realEntryPath(locations.localPath(location))};
 }
 
 std::vector<Item> Call::find(const std::string& operand, Side side) const {
@@ -112,8 +114,9 @@ std::vector<Item> Call::find(const std::string& operand, Side side) const {
   const std::string folder = realPath(itemOf(prefix.empty() ? "." : prefix, side).path);
   std::vector<Item> items;
   for (const std::string& path : warehouse.locations().match(whole.path)) {
-    items.push_back({isWithin(path, folder) ? prefix + std::string(relativePath(path, folder)) : path,
-                     realEntryPath(path)});
+    items.push_back(
+        {isWithin(path, folder) ? prefix + std::string(relativePath(path, folder)) : path,
+         realEntryPath(path)});
   }
   return items;
 }

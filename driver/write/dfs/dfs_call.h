@@ -8,7 +8,8 @@
 namespace hqlc::dfs {
 
 /// Whether an operand is on the local file system whatever fs.defaultFS says, as for `-put`.
-enum class Side : uint8_t { Default, Local };
+/// A local source is only read.
+enum class Side : uint8_t { Default, Local, LocalSource };
 
 struct Item {
   /// As the user would write it.

@@ -28,7 +28,8 @@ std::vector<Transfer> transfersOf(Call& call, Side from, Side to) {
   }
   target.path = realPath(target.path);
   std::vector<Transfer> transfers;
-  for (const Item& source : sources) transfers.push_back({source, target.child(baseName(source.path))});
+  for (const Item& source : sources)
+    transfers.push_back({source, target.child(baseName(source.path))});
   return transfers;
 }
 
@@ -42,7 +43,8 @@ void copyItem(const Call& call, const Item& from, const Item& to) {
     call.refuse(to.shown, "Is part of hqlc's own state");
   }
   if (statusOf(from.path).isFolder() && files.status(to.path).isFolder()) {
-    for (const std::string& name : namesIn(from.path)) copyItem(call, from.child(name), to.child(name));
+    for (const std::string& name : namesIn(from.path))
+      copyItem(call, from.child(name), to.child(name));
     return;
   }
   if (files.exists(to.path)) {
@@ -91,7 +93,8 @@ std::optional<uint32_t> applyModeClause(std::string_view clause, const FileStatu
                            ? 0777
                            : (has('u') ? 0700 : 0) | (has('g') ? 070 : 0) | (has('o') ? 07 : 0);
   const bool executes = has('x') || (has('X') && (status.isFolder() || (mode & 0111) != 0));
-  const uint32_t bits = who & ((has('r') ? 0444 : 0) | (has('w') ? 0222 : 0) | (executes ? 0111 : 0));
+  const uint32_t bits =
+      who & ((has('r') ? 0444 : 0) | (has('w') ? 0222 : 0) | (executes ? 0111 : 0));
   if (clause[sign] == '-') return mode & ~bits;
   return (clause[sign] == '=' ? mode & ~who : mode) | bits;
 }
@@ -134,7 +137,7 @@ void makeFolders(Call& call) {
 }
 
 void copy(Call& call) { copyAll(call, Side::Default, Side::Default); }
-void put(Call& call) { copyAll(call, Side::Local, Side::Default); }
+void put(Call& call) { copyAll(call, Side::LocalSource, Side::Default); }
 void get(Call& call) { copyAll(call, Side::Default, Side::Local); }
 void move(Call& call) { moveAll(call, Side::Default); }
 void moveFromLocal(Call& call) { moveAll(call, Side::Local); }
@@ -145,7 +148,8 @@ void remove(Call& call) {
   }
   for (const Item& item : call.requireAll()) {
     const FileStatus status = call.transaction->files().status(item.path, Links::Keep);
-    if (status.isFolder() && !call.has("r") && !call.has("R")) call.refuse(item.shown, "Is a directory");
+    if (status.isFolder() && !call.has("r") && !call.has("R"))
+      call.refuse(item.shown, "Is a directory");
     if (status.exists()) call.transaction->remove(item.path, call.has("skipTrash"));
   }
 }
@@ -153,7 +157,8 @@ void remove(Call& call) {
 void removeEmptyFolders(Call& call) {
   FileChanges& files = call.transaction->files();
   for (const Item& item : call.requireAll()) {
-    if (!files.status(item.path, Links::Keep).isFolder()) call.refuse(item.shown, "Is not a directory");
+    if (!files.status(item.path, Links::Keep).isFolder())
+      call.refuse(item.shown, "Is not a directory");
     if (files.names(item.path).empty()) {
       call.transaction->remove(item.path, true);
     } else if (!call.has("-ignore-fail-on-non-empty")) {
@@ -180,14 +185,15 @@ void getMerged(Call& call) {
       if (file.size > 0 || !call.has("skip-empty-file")) paths.push_back(file.path);
     }
   }
-  joinFiles(call, paths, call.has("nl") ? "\n" : "", call.itemOf(call.operands.back(), Side::Local));
+  joinFiles(call, paths, call.has("nl") ? "\n" : "",
+            call.itemOf(call.operands.back(), Side::Local));
 }
 
 void appendToFile(Call& call) {
   const Item target = call.itemOf(call.operands.back());
   std::vector<std::string> paths;
   if (statusOf(target.path).exists()) paths.push_back(target.path);
-  for (const Item& item : call.requireAll(1, Side::Local)) paths.push_back(item.path);
+  for (const Item& item : call.requireAll(1, Side::LocalSource)) paths.push_back(item.path);
   joinFiles(call, paths, "", target);
 }
 
