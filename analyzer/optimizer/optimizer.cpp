@@ -83,6 +83,7 @@ constexpr Step kSteps[] = {
     // How to run it.
     {"", forgetEstimates},
     {"order-joins", orderJoins},
+    {"split-or-joins", splitOrJoins},
     {"aggregate-before-joining", aggregateBeforeJoining},
     {"aggregate-before-generating", aggregateBeforeGenerating},
     {"keep-top-rows", keepTopRows},

@@ -31,6 +31,7 @@ Rewrite pushDownFilters;
 Rewrite removeCopies;
 Rewrite shareRepeatedPlans;
 Rewrite simplifyExpressions;
+Rewrite splitOrJoins;
 Rewrite strengthenOuterJoins;
 Rewrite transferFilters;
 
