@@ -1,5 +1,6 @@
 // A hash join. If the build side outgrows memory, both sides are split by hash and joined part by
-// part; a part that is still too large, as one huge key makes it, is joined a slice at a time.
+// part; a part that is still too large, as one huge key makes it, is joined a slice at a time, with
+// the sides swapped if a left row's fate depends on all the right rows at once.
 #include <algorithm>
 #include <deque>
 
@@ -19,6 +20,18 @@ bool dropsUnmatchedLeft(JoinKind kind) {
   using enum JoinKind;
   return kind == Inner || kind == Semi || kind == Right || kind == RightSemi || kind == RightAnti;
 }
+
+/// The join that gives the same rows with its sides swapped, if that one can be sliced.
+std::optional<JoinKind> sliceableMirror(JoinKind kind) {
+  switch (kind) {
+    case JoinKind::Left: return JoinKind::Right;
+    case JoinKind::Semi: return JoinKind::RightSemi;
+    case JoinKind::Anti: return JoinKind::RightAnti;
+    default: return std::nullopt;
+  }
+}
+
+size_t sliceBytes() { return memory::limit() / 4; }
 
 /// One side's word, then its keys if the word is their hash.
 class SideKeys {
@@ -206,34 +219,68 @@ class HashJoin {
   }
 
   void joinByPartition(std::unique_ptr<RowCollector> unsplit) {
-    RowCollector build(layout_, translator_.spill, true);
+    const auto build = std::make_shared<RowCollector>(layout_, translator_.spill, true);
     std::vector<ColumnId> stored;
     for (size_t column = 0; column < layout_.size(); ++column)
       stored.push_back(translator_.columns.add("", layout_.type(column)));
     translator_.start("read join table", unsplit->source(), stored, [&](Pipeline& pipeline) {
-      pipeline.run("partition", translator_.references(stored), build);
+      pipeline.run("partition", translator_.references(stored), *build);
     });
     unsplit.reset();
 
     const std::vector<ExprPtr> probeExprs = translator_.references(probeColumns_);
-    RowCollector probes(RowLayout(typesOf(probeExprs)), translator_.spill, true);
+    const auto probes =
+        std::make_shared<RowCollector>(RowLayout(typesOf(probeExprs)), translator_.spill, true);
     at_.produceInput(0, [&](Pipeline& pipeline) {
       leftKeys_.compute(pipeline);
-      pipeline.run("partition", probeExprs, probes);
+      pipeline.run("partition", probeExprs, *probes);
     });
     for (size_t partition = 0; partition < kHashPartitions; ++partition) {
-      joinPartition(build.stores(partition), probes, partition);
-      for (RowStore* store : build.stores(partition)) store->clear();
-      for (RowStore* store : probes.stores(partition)) store->clear();
+      size_t bytes = 0;
+      for (const RowStore* store : build->stores(partition)) bytes += store->bytes();
+      const bool isHuge =
+          bytes > sliceBytes() || (translator_.spill.isForced() && partition % 2 == 0);
+      if (isHuge && sliceableMirror(join_.kind)) {
+        joinMirrored({stored, build, partition}, {probeColumns_, probes, partition});
+      } else {
+        joinPartition(build->stores(partition), *probes, partition);
+      }
+      for (RowStore* store : build->stores(partition)) store->clear();
+      for (RowStore* store : probes->stores(partition)) store->clear();
+    }
+  }
+
+  void joinMirrored(const Translator::SharedRows& right, const Translator::SharedRows& left) {
+    Join mirror{.kind = *sliceableMirror(join_.kind), .conditions = join_.conditions};
+    for (size_t index = 0; index < join_.keys.size(); ++index) {
+      const size_t column = shape_.isHashed ? index + 1 : 0;
+      mirror.keys.push_back({translator_.columns.reference(right.columns[column]),
+                             leftKeys_.exprs()[column], join_.keys[index].nullSafe});
+    }
+    PlanNode node{mirror};
+    for (const Translator::SharedRows* side : {&right, &left}) {
+      const auto source = std::make_shared<SharedPlan>(SharedPlan::Origin::Optimizer, "partition");
+      translator_.sharedRows[source.get()] = *side;
+      translator_.sharedDemands[source.get()] = {side->columns.begin(), side->columns.end()};
+      node.inputs.push_back(makePlan(SharedRef{source, side->columns, side->columns}));
+    }
+    SharedRef& rightRows = *node.inputs[0]->as<SharedRef>();
+    for (const auto& [id, column] : shape_.rightColumns) {
+      rightRows.columns.push_back(id);
+      rightRows.sourceColumns.push_back(right.columns[column]);
+    }
+    translate(mirror, {translator_, node, at_.demand, at_.consumer});
+    for (const PlanPtr& input : node.inputs) {
+      translator_.sharedRows.erase(input->as<SharedRef>()->source.get());
+      translator_.sharedDemands.erase(input->as<SharedRef>()->source.get());
     }
   }
 
   void joinPartition(const std::vector<RowStore*>& stores, const RowCollector& probes,
                      size_t partition) {
-    // Slicing is sound only if no left row's fate depends on all the right rows at once.
     const bool maySlice = dropsUnmatchedLeft(join_.kind) && join_.kind != JoinKind::Semi;
     std::vector<PinnedPage> slice;
-    size_t sliceBytes = 0;
+    size_t loaded = 0;
     const auto joinSlice = [&] {
       std::vector<KeySet::Page> pages;
       for (const PinnedPage& page : slice) pages.push_back(pageOf(page));
@@ -245,12 +292,12 @@ class HashJoin {
       }
       if (!slice.empty()) emitLeftovers(table);
       slice.clear();
-      sliceBytes = 0;
+      loaded = 0;
     };
     for (const RowStore* store : stores) {
       for (size_t index = 0; index < store->pageCount(); ++index) {
-        if (maySlice && sliceBytes > memory::limit() / 4) joinSlice();
-        sliceBytes += slice.emplace_back(store->pin(index)).copy.size();
+        if (maySlice && loaded > sliceBytes()) joinSlice();
+        loaded += slice.emplace_back(store->pin(index)).copy.size();
       }
     }
     if (!slice.empty() || !dropsUnmatchedLeft(join_.kind)) joinSlice();

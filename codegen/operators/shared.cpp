@@ -41,10 +41,11 @@ void translate(const SharedRef& reference, const Translation& at) {
     renamed.push_back({reference.columns[index],
                        translator.columns.reference(ids[position - stored.columns.begin()])});
   }
-  translator.start("read " + shared.name, stored.rows->source(), ids, [&](Pipeline& pipeline) {
-    pipeline.project(renamed);
-    at.consumer(pipeline);
-  });
+  translator.start("read " + shared.name, stored.rows->source(stored.partition), ids,
+                   [&](Pipeline& pipeline) {
+                     pipeline.project(renamed);
+                     at.consumer(pipeline);
+                   });
 }
 
 }  // namespace hqlc

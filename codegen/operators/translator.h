@@ -35,6 +35,7 @@ class Translator {
   struct SharedRows {
     std::vector<ColumnId> columns;
     std::shared_ptr<RowCollector> rows;
+    size_t partition = 0;
   };
 
   const Session& session;
