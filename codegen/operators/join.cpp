@@ -11,10 +11,6 @@
 namespace hqlc {
 namespace {
 
-bool isWordSized(const Type& type) {
-  return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
-}
-
 /// Whether left rows without a match are of no use.
 bool dropsUnmatchedLeft(JoinKind kind) {
   using enum JoinKind;
@@ -90,6 +86,7 @@ class HashJoin {
     for (const ExprPtr& condition : join.conditions) addColumns(wanted_, condition);
     if (join.markPredicate) addColumns(wanted_, join.markPredicate);
     shape_.probeKeys = leftKeys_.exprs();
+    shape_.bounds = findRangeBounds(at.node);
     probeColumns_ = leftKeys_.ids();
     for (const ColumnId id : Translator::wantedFrom(*at.node.inputs[0], wanted_))
       probeColumns_.push_back(id);
@@ -112,7 +109,13 @@ class HashJoin {
       for (size_t index = 0; index < store->pageCount(); ++index)
         pages.push_back(pageOf(store->pin(index)));
     }
-    const JoinTable table(*shape_.layout, std::move(pages), shape_.isHashed, shape_.question());
+    JoinTable table(layout_, std::move(pages), shape_.isHashed, shape_.question());
+    std::optional<RangeIndex> ranges;
+    if (shape_.bounds) {
+      shape_.ranges = &ranges.emplace(layout_, 1, 2, table.pages());
+    } else if (!shape_.tracksMatches()) {
+      table.gatherChains(at_.node.estimatedRows);
+    }
     Demand demand = demandOn(at_.node, 0, at_.demand);
     std::deque<KeySet> keySets;
     addKeyFilters(table, keySets, demand.filters);
@@ -136,6 +139,7 @@ class HashJoin {
 
   std::unique_ptr<RowCollector> collectBuildSide() {
     std::vector<ExprPtr> stored = rightKeys_.exprs();
+    if (shape_.bounds) stored.insert(stored.end(), {shape_.bounds->low, shape_.bounds->high});
     for (const ColumnId id : Translator::wantedFrom(*at_.node.inputs[1], wanted_)) {
       const std::optional<size_t> key = keyHolding(id);
       shape_.rightColumns.emplace_back(id, key.value_or(stored.size()));
@@ -178,7 +182,7 @@ class HashJoin {
 
   void probe(Pipeline& pipeline, const JoinTable& table) {
     std::optional<ColumnId> chains;
-    if (table.outgrowsCache()) {
+    if (table.outgrowsCache() && !join_.keys.empty()) {
       std::vector<ColumnId> outputs = probeColumns_;
       chains = outputs.emplace_back(translator_.columns.add("chain", TypeKind::BigInt));
       pipeline.addRelay("prefetch", translator_.references(probeColumns_), makeChainFinder(table),

@@ -76,10 +76,28 @@ class Prober {
     return ir_.load(ir_.i64, ir_.element(ir_.address(table_.directory()), index, 8));
   }
 
+  IrValue firstInRange() {
+    using Search = RangeIndex::Search;
+    search_ = ir_.local(sizeof(Search));
+    storeDatum(ir_, emitter_.emit(shape_.bounds->floor),
+               ir_.offset(search_, offsetof(Search, floor)));
+    storeDatum(ir_, emitter_.emit(shape_.bounds->ceiling),
+               ir_.offset(search_, offsetof(Search, ceiling)));
+    return ir_.call(RangeIndex::find, {ir_.address(shape_.ranges), search_});
+  }
+
+  /// The row's successor in its chain, or null if none that follows can match.
+  IrValue following(IrValue row) {
+    const IrValue next = ir_.load(ir_.ptr, row);
+    if (shape_.ranges == nullptr) return next;
+    const IrValue end = ir_.load(ir_.ptr, search_, offsetof(RangeIndex::Search, end));
+    return ir_.select(ir_.equal(next, end), Ir::zero(ir_.ptr), next);
+  }
+
   /// The first row that may match. Jumps if there is none.
   IrValue firstRow(IrBlock none) {
-    if (chains_) {
-      const IrValue row = emitter_.address(*chains_);
+    if (shape_.ranges != nullptr || chains_) {
+      const IrValue row = shape_.ranges != nullptr ? firstInRange() : emitter_.address(*chains_);
       ir_.jumpIf(ir_.isZero(row), none);
       return row;
     }
@@ -117,9 +135,9 @@ class Prober {
     if (table_.isUnique()) {
       ir_.jump(done);
     } else {
-      const IrValue following = ir_.load(ir_.ptr, row);
-      ir_.store(following, cursor);
-      ir_.branch(ir_.isZero(following), done, candidate);
+      const IrValue successor = following(row);
+      ir_.store(successor, cursor);
+      ir_.branch(ir_.isZero(successor), done, candidate);
     }
     ir_.enter(done);
   }
@@ -199,7 +217,7 @@ class Prober {
     ir_.enter(walk);
     const IrValue row = ir_.load(ir_.ptr, cursor);
     ir_.jumpIf(ir_.isZero(row), exhausted);
-    ir_.store(ir_.load(ir_.ptr, row), cursor);
+    ir_.store(following(row), cursor);
     requireMatch(row, walk);
     flag(row);
     ir_.store(row, partner);
@@ -253,6 +271,7 @@ class Prober {
   const JoinTable& table_;
   std::optional<ColumnId> chains_;
   std::vector<SqlValue> keys_;
+  IrValue search_ = nullptr;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "analyzer/plan/plan.h"
+#include "codegen/operators/range_bounds.h"
 #include "codegen/pipeline/stage.h"
 #include "runtime/exec/join_table.h"
+#include "runtime/exec/range_index.h"
 
 namespace hqlc {
 
@@ -19,6 +21,11 @@ struct JoinShape {
   size_t buildRows = 0;
   /// The probe side's word, and its keys if the word is their hash.
   std::vector<ExprPtr> probeKeys;
+
+  /// For a join on ranges. The rows' low and high ends follow the word.
+  std::optional<RangeBounds> bounds;
+  /// Set if the rows have been chained by their low ends.
+  const RangeIndex* ranges = nullptr;
 
   bool tracksMatches() const;
   JoinTable::Question question() const;

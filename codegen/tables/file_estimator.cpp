@@ -8,10 +8,6 @@
 namespace hqlc {
 namespace {
 
-bool isCountable(const Type& type) {
-  return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
-}
-
 void widen(ColumnEstimate& estimate, const Type& type, const Datum& datum) {
   if (datum.isNull || type.isNested()) return;
   if (estimate.minimum.isNull() || compareValues(type, datum, estimate.minimum.datum()) < 0)
@@ -139,7 +135,7 @@ class FileEstimator : public Estimator {
         footers.distinctValues = std::max(footers.distinctValues, summary.distinctValues);
     }
     const bool hasRange = !footers.minimum.isNull() && !footers.maximum.isNull();
-    if (hasRange && isCountable(type)) {
+    if (hasRange && isWordSized(type)) {
       footers.distinctValues =
           std::min(facts.rows,
                    static_cast<double>(footers.maximum.integer() - footers.minimum.integer() + 1));
@@ -147,7 +143,7 @@ class FileEstimator : public Estimator {
     // A count near a row group's size says only that the dictionary was large.
     constexpr double kTrustedCount = 4096;
     if (footers.distinctValues &&
-        (isCountable(type) ? hasRange : *footers.distinctValues <= kTrustedCount))
+        (isWordSized(type) ? hasRange : *footers.distinctValues <= kTrustedCount))
       return footers;
     ColumnEstimate sampled = sample(facts, column, type);
     if (hasRange)

@@ -67,6 +67,7 @@ class RowAddresses : public BatchSource {
 
 template <typename Link>
 void JoinTable::linkRows(size_t entries, const Link& link) {
+  entries_ = entries;
   directory_ = Block(entries * 8);
   auto* directory = directory_.as<uint64_t>();
   std::fill_n(directory, entries, 0);
@@ -92,9 +93,9 @@ JoinTable::JoinTable(const RowLayout& layout, std::vector<KeySet::Page> pages, b
   for (const KeySet::Page& page : pages_) rows_ += page.count;
   if (!isHashed) words_.emplace(layout, 0, pages_);
   if (!isDense()) {
-    mask_ = std::bit_ceil(rows_ + rows_ / 4 + 64) - 1;
-    linkRows(mask_ + 1,
-             [mask = mask_](uint64_t* directory, char* row, int64_t word, bool isShared) {
+    const size_t entries = std::bit_ceil(rows_ + rows_ / 4 + 64);
+    linkRows(entries,
+             [mask = entries - 1](uint64_t* directory, char* row, int64_t word, bool isShared) {
                const uint64_t hash = hashWord(word);
                return push(directory[hash & mask], row, tagOf(hash), isShared);
              });
@@ -111,6 +112,28 @@ JoinTable::JoinTable(const RowLayout& layout, std::vector<KeySet::Page> pages, b
 bool JoinTable::outgrowsCache() const {
   constexpr size_t kCacheBytes = size_t{2} << 20;
   return directory_.size() != 0 && directory_.size() + rows_ * layout_.width() > kCacheBytes;
+}
+
+void JoinTable::gatherChains(double matches) {
+  const size_t width = layout_.width();
+  const bool hasRoom = memory::used() + rows_ * width < memory::limit() / 2;
+  if (!outgrowsCache() || !hasRoom || rows_ < 3 * usedEntries_ ||
+      matches < 2 * static_cast<double>(rows_))
+    return;
+  constexpr size_t kEntriesAtOnce = 4096;
+  gathered_.resize(workerCount());
+  parallelFor((entries_ + kEntriesAtOnce - 1) / kEntriesAtOnce, [&](size_t worker, size_t index) {
+    const std::span entries =
+        std::span(directory_.as<uint64_t>(), entries_).subspan(index * kEntriesAtOnce);
+    for (uint64_t& entry : entries.first(std::min(entries.size(), kEntriesAtOnce))) {
+      for (uint64_t* link = &entry; (*link & kAddressMask) != 0;) {
+        char* copy = gathered_[worker].allocate(width);
+        std::memcpy(copy, reinterpret_cast<const char*>(*link & kAddressMask), width);
+        *link = (*link & ~kAddressMask) | reinterpret_cast<uint64_t>(copy);
+        link = reinterpret_cast<uint64_t*>(copy);
+      }
+    }
+  });
 }
 
 void JoinTable::lookUp(Vector words, uint32_t count, const char** chains) const {
@@ -145,10 +168,10 @@ void JoinTable::lookUp(Vector words, uint32_t count, const char** chains) const 
     }
     return;
   }
-  for (uint32_t i = 0; i < count; ++i) __builtin_prefetch(entries + (hashWord(wordAt(i)) & mask_));
+  for (uint32_t i = 0; i < count; ++i) __builtin_prefetch(entries + (hashWord(wordAt(i)) & mask()));
   for (uint32_t i = 0; i < count; ++i) {
     const uint64_t hash = hashWord(wordAt(i));
-    const uint64_t entry = entries[hash & mask_];
+    const uint64_t entry = entries[hash & mask()];
     const bool mayMatch = ((entry & tagOf(hash)) != 0) & (words.nulls[i] == 0);
     chains[i] = reinterpret_cast<const char*>(entry & (mayMatch ? kAddressMask : 0));
     prefetchRow(chains[i]);

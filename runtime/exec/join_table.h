@@ -38,11 +38,14 @@ class JoinTable {
   bool outgrowsCache() const;
 
   const uint64_t* directory() const { return directory_.as<uint64_t>(); }
-  uint64_t mask() const { return mask_; }
+  uint64_t mask() const { return entries_ - 1; }
   /// The bit that a hash sets in its directory entry.
   static uint64_t tagOf(uint64_t hash) {
     return uint64_t{1} << (kAddressBits + (hash >> kTagShift & 15));
   }
+
+  /// Copies each chain's rows next to each other, if about this many matches would repay it.
+  void gatherChains(double matches);
 
   /// The first row of each word's chain, or null. Starts fetching those rows into the cache.
   void lookUp(Vector words, uint32_t count, const char** chains) const;
@@ -57,7 +60,8 @@ class JoinTable {
   size_t usedEntries_ = 0;
   std::optional<KeySet> words_;
   Block directory_;
-  uint64_t mask_ = 0;
+  size_t entries_ = 0;
+  std::vector<Arena> gathered_;
 };
 
 /// The addresses of the rows of some pages, as a source of one BIGINT column.

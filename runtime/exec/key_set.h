@@ -9,6 +9,11 @@
 
 namespace hqlc {
 
+/// Whether values of the type are held as integers of up to 64 bits.
+inline bool isWordSized(const Type& type) {
+  return type.physical() == Physical::Int32 || type.physical() == Physical::Int64;
+}
+
 /// The integer or text keys in one column of rows in memory. A join looks rows up by them when they
 /// are dense integers, and scans on its other side drop the rows whose key is not among them.
 class KeySet {
