@@ -1,4 +1,4 @@
-hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$")
+hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$|/server_program/")
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS HQLC_VERSION="${PROJECT_VERSION}")
 
 add_executable(hqlc main.cpp)
@@ -7,6 +7,11 @@ if(HQLC_QUICK)
   # The linker keeps the first copy of an inline function, which should be an optimised one.
   target_link_options(hqlc PRIVATE $<TARGET_FILE:hqlc_runtime> $<TARGET_FILE:hqlc_functions> $<TARGET_FILE:hqlc_common>)
 endif()
+
+# The same program with the Thrift commands in it, whose libraries would slow every start of hqlc.
+add_executable(hqlc-server main.cpp server_program/thrift_commands.cpp)
+target_link_libraries(hqlc-server PRIVATE hqlc_cli)
+add_dependencies(hqlc hqlc-server)
 
 # In a folder of their own, since on PATH they would hide a real Hive and Hadoop.
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/libexec/hqlc)

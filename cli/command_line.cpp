@@ -69,6 +69,18 @@ std::optional<int> parse(const std::string& name, const Command& command,
   return std::nullopt;
 }
 
+/// `hive --service NAME` starts one of the servers.
+void translateService(std::vector<std::string>& arguments) {
+  if (arguments.size() < 2 || arguments[0] != "--service") return;
+  if (arguments[1] == "hiveserver2") {
+    arguments.erase(arguments.begin());
+    arguments[0] = "serve";
+  } else if (arguments[1] == "metastore") {
+    arguments[0] = "serve";
+    arguments[1] = "--metastore";
+  }
+}
+
 }  // namespace
 
 int runCommandLine(std::vector<std::string> arguments) {
@@ -80,6 +92,7 @@ int runCommandLine(std::vector<std::string> arguments) {
     return kMisuse;
   }
   arguments.erase(arguments.begin());
+  translateService(arguments);
 
   const auto commands = namedCommands();
   const auto named =

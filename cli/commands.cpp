@@ -9,12 +9,15 @@ Command testCommand();
 Command dfsCommand();
 Command trashCommand();
 Command checkCommand();
+Command serveCommand();
+Command schemaCommand();
 
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
       {"explain", explainCommand}, {"test", testCommand},   {"dfs", dfsCommand},
-      {"trash", trashCommand},     {"check", checkCommand},
+      {"trash", trashCommand},     {"check", checkCommand}, {"serve", serveCommand},
+      {"schema", schemaCommand},
   };
   return kCommands;
 }

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "cli/ordered_output.h"
 #include "common/session.h"
 #include "driver/client.h"
+#include "driver/ordered_output.h"
 
 namespace hqlc::cli {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cli/ordered_output.h"
 #include "common/settings.h"
 #include "driver/client.h"
+#include "driver/ordered_output.h"
 
 // Rows as the hive CLI prints them: tabs between values, and NULL.
 namespace hqlc::cli {

@@ -9,6 +9,10 @@
 
 namespace hqlc {
 
+namespace ast {
+struct Statement;
+}
+
 struct ResultColumn {
   /// As hive.cli.print.header and JDBC give it, such as `t.a`.
   std::string name;
@@ -34,6 +38,8 @@ class Client {
   /// Warnings and notes, and the errors of a failed statement, the one that Hive would give first.
   virtual void report(const Diagnostics& diagnostics) = 0;
   virtual void beginStatement(const StatementText& statement) {}
+  /// Before the statement binds or waits for anything. It may refuse it by throwing Error.
+  virtual void statementParsed(const ast::Statement& statement) {}
   /// Only after a statement that succeeded and that Hive's CLI would have timed.
   virtual void endStatement(double seconds) {}
 };

@@ -12,6 +12,7 @@
 
 #include "codegen/execution.h"
 #include "common/render_diagnostic.h"
+#include "common/restriction.h"
 #include "common/values/calendar.h"
 #include "common/values/text.h"
 #include "common/values/time_zone.h"
@@ -109,10 +110,10 @@ class Connection::Loop {
     for (const UserFunction& function : options.project.functions) state.catalog.declare(function);
   }
 
-  int run(const Script& script, Client& client) {
-    cancelled = false;
+  int run(const Script& script, Client& client, const std::atomic<bool>& stop) {
+    const CancellationScope scope(&stop);
+    stop_ = &stop;
     hasQuit = false;
-    const CancellationScope scope(&cancelled);
     client_ = &client;
     const int status = runScript(script);
     client_ = nullptr;
@@ -131,14 +132,13 @@ class Connection::Loop {
   int dispatch(const ast::Statement& statement);
   int runSource(const ast::SourceCommand& source, const RunContext& context);
   int reportFailure(Diagnostics diagnostics, Span span);
-  void applyTimeZone();
   void noteSparkOnce();
   void warn(std::string message);
 
   std::unique_ptr<ConstantEvaluator> constants_ = makeConstantEvaluator();
   Client* client_ = nullptr;
+  const std::atomic<bool>* stop_ = nullptr;
   std::mutex warnMutex_;
-  std::string timeZone_ = "LOCAL";
   bool notedSpark_ = false;
   /// The files that SOURCE is inside, outermost first.
   std::vector<std::string> openSources_;
@@ -158,7 +158,7 @@ int Connection::Loop::runScript(const Script& script) {
     const std::optional<StatementText> text = reader.next();
     if (!text) break;
     status = runStatement(*text, script);
-    if (status != 0 && (cancelled || !settings.flag("hive.cli.errors.ignore"))) break;
+    if (status != 0 && (*stop_ || !settings.flag("hive.cli.errors.ignore"))) break;
   }
   return status;
 }
@@ -170,6 +170,7 @@ int Connection::Loop::runStatement(const StatementText& text, const Script& scri
     Diagnostics diagnostics;
     const ast::StatementPtr statement = parseStatement(text, diagnostics);
     if (!statement) return reportFailure(std::move(diagnostics), text.span);
+    client_->statementParsed(*statement);
     if ((options.explain || createsTemporaryObject(*statement)) &&
         (retained_.empty() || retained_.back() != script)) {
       retained_.push_back(script);
@@ -193,7 +194,8 @@ int Connection::Loop::dispatch(const ast::Statement& statement) {
   }
   noteSparkOnce();
   const Int128 start = clockNanos(CLOCK_MONOTONIC);
-  applyTimeZone();
+  if (options.restricted) state.session.settings.set(kRestrictedSetting, "true");
+  TimeZone::setSession(state.session.settings.text("hive.local.time.zone"));
   state.session.now = statementTime(state.session.settings);
   if (options.explain) {
     explainInsteadOfRunning(statement, context);
@@ -231,14 +233,6 @@ int Connection::Loop::reportFailure(Diagnostics diagnostics, Span span) {
   return exitStatusOf(diagnostics.front());
 }
 
-void Connection::Loop::applyTimeZone() {
-  const std::string_view zone =
-      state.session.settings.find("hive.local.time.zone").value_or("LOCAL");
-  if (zone == timeZone_) return;
-  TimeZone::setSession(zone);
-  timeZone_ = zone;
-}
-
 void Connection::Loop::noteSparkOnce() {
   if (notedSpark_ || state.session.settings.text("hive.execution.engine") != "spark") return;
   notedSpark_ = true;
@@ -256,13 +250,23 @@ Connection::Connection(ConnectionOptions options)
     : loop_(std::make_unique<Loop>(std::move(options))) {}
 Connection::~Connection() = default;
 
-int Connection::run(const Script& script, Client& client) { return loop_->run(script, client); }
+int Connection::run(const Script& script, Client& client) {
+  const int status = loop_->run(script, client, loop_->cancelled);
+  loop_->cancelled = false;
+  return status;
+}
+
+int Connection::run(const Script& script, Client& client, const std::atomic<bool>& cancelled) {
+  return loop_->run(script, client, cancelled);
+}
+
 void Connection::cancel() { loop_->cancelled = true; }
 bool Connection::hasQuit() const { return loop_->hasQuit; }
 void Connection::setVariable(const std::string& name, std::string value) {
   loop_->state.variables.hivevar[name] = std::move(value);
 }
 const Session& Connection::session() const { return loop_->state.session; }
+Settings& Connection::settings() { return loop_->state.session.settings; }
 Warehouse& Connection::warehouse() { return loop_->warehouse; }
 const Catalog& Connection::catalog() const { return loop_->state.catalog; }
 

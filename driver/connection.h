@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "common/session.h"
@@ -26,7 +27,10 @@ class Connection {
   /// Runs the statements up to the first that fails, whose errors go to the client and are never
   /// thrown. Gives the hive CLI's exit status: 0 for success.
   int run(const Script& script, Client& client);
-  /// Makes the running statement fail soon. Safe from any thread and from a signal handler.
+  /// The same, for callers that cancel one run and no other: it watches this flag, not `cancel`.
+  int run(const Script& script, Client& client, const std::atomic<bool>& cancelled);
+  /// Makes the run in progress fail soon, or else the next. Safe from any thread and from a signal
+  /// handler.
   void cancel();
   /// Whether the latest script said QUIT or EXIT.
   bool hasQuit() const;
@@ -35,6 +39,7 @@ class Connection {
   void setVariable(const std::string& name, std::string value);
 
   const Session& session() const;
+  Settings& settings();
   Warehouse& warehouse();
   /// Use it inside a ReadScope of the warehouse.
   const Catalog& catalog() const;

@@ -1,7 +1,5 @@
 #include "driver/large_stack.h"
 
-#include <pthread.h>
-
 #include <cstring>
 #include <exception>
 
@@ -12,34 +10,36 @@ namespace {
 
 constexpr size_t kStackBytes = size_t{256} << 20;
 
-struct Job {
-  const std::function<void()>& work;
-  std::exception_ptr failure;
-};
-
-void* runJob(void* argument) {
-  auto& job = *static_cast<Job*>(argument);
-  try {
-    job.work();
-  } catch (...) {
-    job.failure = std::current_exception();
-  }
+void* runWork(void* work) {
+  (*static_cast<std::function<void()>*>(work))();
   return nullptr;
 }
 
 }  // namespace
 
-void runOnLargeStack(const std::function<void()>& work) {
+LargeStackThread::LargeStackThread(std::function<void()> work) : work_(std::move(work)) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);
-  Job job{work};
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, runJob, &job);
+  const int error = pthread_create(&thread_, &attributes, runWork, &work_);
   pthread_attr_destroy(&attributes);
   if (error != 0) fail("cannot start a thread: {}", std::strerror(error));
-  pthread_join(thread, nullptr);
-  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+LargeStackThread::~LargeStackThread() { pthread_join(thread_, nullptr); }
+
+void runOnLargeStack(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  {
+    const LargeStackThread thread([&] {
+      try {
+        work();
+      } catch (...) {
+        failure = std::current_exception();
+      }
+    });
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace hqlc

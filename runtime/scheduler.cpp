@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "common/diagnostic.h"
+#include "common/values/time_zone.h"
 
 namespace hqlc {
 namespace {
@@ -22,6 +23,7 @@ struct Job {
   const size_t count;
   const size_t workers;
   const std::atomic<bool>* const cancelled;
+  const TimeZone* const sessionZone = SessionZoneScope::current();
   std::atomic<size_t> next = 0;
   std::atomic<bool> failed = false;
   std::exception_ptr error;
@@ -30,6 +32,7 @@ struct Job {
 
   void work(size_t worker) {
     const CancellationScope scope(cancelled);
+    const SessionZoneScope zoneScope(sessionZone);
     try {
       for (size_t index = next++; index < count; index = next++) {
         checkCancelled();

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <map>
@@ -17,7 +16,7 @@
 namespace hqlc {
 namespace {
 
-constinit std::atomic<const TimeZone*> sessionZone = nullptr;
+constinit thread_local const TimeZone* sessionZone = nullptr;
 
 constexpr std::pair<std::string_view, std::string_view> kJavaShortNames[] = {
     {"ACT", "Australia/Darwin"},
@@ -129,21 +128,31 @@ const TimeZone& TimeZone::local() {
   return kLocal;
 }
 
-const TimeZone& TimeZone::session() {
-  const TimeZone* zone = sessionZone.load(std::memory_order_acquire);
-  return zone != nullptr ? *zone : local();
-}
+const TimeZone& TimeZone::session() { return sessionZone != nullptr ? *sessionZone : local(); }
 
 void TimeZone::setSession(std::string_view name) {
-  if (name.empty() || equalsIgnoreCase(name, "local")) return sessionZone.store(nullptr);
-  const std::optional<TimeZone> zone = find(name);
-  if (!zone) fail("there is no time zone named '{}'", name);
-  // Zones are never freed, since another thread may still be using the last one.
+  if (name.empty() || equalsIgnoreCase(name, "local")) {
+    sessionZone = nullptr;
+    return;
+  }
+  // Zones are never freed, since other threads may be using them.
   static std::mutex mutex;
-  static std::map<std::string, TimeZone> used;
+  static std::map<std::string, TimeZone, std::less<>> used;
   const std::lock_guard lock(mutex);
-  sessionZone.store(&used.emplace(name, *zone).first->second);
+  auto known = used.find(name);
+  if (known == used.end()) {
+    const std::optional<TimeZone> zone = find(name);
+    if (!zone) fail("there is no time zone named '{}'", name);
+    known = used.emplace(name, *zone).first;
+  }
+  sessionZone = &known->second;
 }
+
+const TimeZone* SessionZoneScope::current() { return sessionZone; }
+SessionZoneScope::SessionZoneScope(const TimeZone* zone) : outer_(sessionZone) {
+  sessionZone = zone;
+}
+SessionZoneScope::~SessionZoneScope() { sessionZone = outer_; }
 
 std::optional<TimeZone> TimeZone::find(std::string_view name) {
   TimeZone zone;

@@ -18,7 +18,7 @@ class TimeZone {
   /// The zone of the process: TZ, or else the system's.
   static const TimeZone& local();
   /// The zone in which TIMESTAMP WITH LOCAL TIME ZONE is read and shown: `hive.local.time.zone`.
-  /// The process has one at a time; it is `local()` until it is set.
+  /// Each thread has its own; it is `local()` until it is set.
   static const TimeZone& session();
   /// Takes "LOCAL" too. Throws Error if there is no such zone.
   static void setSession(std::string_view name);
@@ -44,6 +44,21 @@ class TimeZone {
   std::string name_ = "UTC";
   int32_t fixedOffset_ = 0;
   std::shared_ptr<const Rules> rules_;
+};
+
+/// While it lives, this thread has the session zone that `current` gave on another.
+class SessionZoneScope {
+ public:
+  /// Null stands for the local zone, which need not be loaded for this.
+  static const TimeZone* current();
+
+  explicit SessionZoneScope(const TimeZone* zone);
+  ~SessionZoneScope();
+  SessionZoneScope(const SessionZoneScope&) = delete;
+  SessionZoneScope& operator=(const SessionZoneScope&) = delete;
+
+ private:
+  const TimeZone* outer_;
 };
 
 }  // namespace hqlc

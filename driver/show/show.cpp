@@ -8,20 +8,15 @@
 #include "common/catalog/partition_name.h"
 #include "common/catalog/storage_formats.h"
 #include "common/strings.h"
-#include "common/values/java_regex.h"
 #include "driver/show/hive_text.h"
+#include "driver/show/names.h"
 
 namespace hqlc {
 namespace {
 
-/// Hive's patterns are regular expressions in which `*` stands for any text.
 std::vector<std::string> matching(std::vector<std::string> names, const ast::Text& pattern) {
+  if (pattern) return namesMatching(std::move(names), pattern.value);
   std::sort(names.begin(), names.end());
-  if (!pattern) return names;
-  std::string expression;
-  for (const char c : trim(pattern.value)) expression += c == '*' ? ".*" : std::string(1, c);
-  JavaRegex regex(expression, {.ignoreCase = true});
-  std::erase_if(names, [&](const std::string& name) { return !regex.matches(name); });
   return names;
 }
 
@@ -41,15 +36,6 @@ std::vector<std::string> columnNames(const Table& table, const ast::Text& patter
   }
   names = matching(std::move(names), pattern);
   for (std::string& name : names) name = hive_text::padded(name);
-  return names;
-}
-
-std::vector<std::string> allFunctionNames(const Catalog& catalog) {
-  std::vector<std::string> names = functionNames();
-  for (const UserFunction& function : catalog.functions()) {
-    names.push_back(function.database.empty() ? function.name
-                                              : function.database + "." + function.name);
-  }
   return names;
 }
 

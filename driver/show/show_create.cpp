@@ -76,9 +76,10 @@ std::string storageClauses(const Table& table) {
   if (lookup(properties, "serialization.format") == "1") properties.erase("serialization.format");
   if (!properties.empty())
     text += fmt::format("WITH SERDEPROPERTIES ( \n{}) \n", propertyLines(properties));
-  return text + fmt::format("STORED AS INPUTFORMAT \n  {} \nOUTPUTFORMAT \n  {}\nLOCATION\n  {}\n",
-                            literal(storage.inputFormat), literal(storage.outputFormat),
-                            literal(Locations::uri(storage.location)));
+  text += fmt::format("STORED AS INPUTFORMAT \n  {} \nOUTPUTFORMAT \n  {}\n",
+                      literal(storage.inputFormat), literal(storage.outputFormat));
+  if (storage.location.empty()) return text;
+  return text + fmt::format("LOCATION\n  {}\n", literal(Locations::uri(storage.location)));
 }
 
 /// Without statistics, and what the other clauses say already.

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <unordered_set>
 
+#include "common/restriction.h"
 #include "common/values/hive_hash.h"
 #include "functions/coercion.h"
 #include "functions/framework/arguments.h"
@@ -175,6 +176,8 @@ bool inFile(FileLines& state, std::string_view text, std::string_view path) {
 }
 
 BoundFunction resolveInFile(const CallSite& call) {
+  if (call.session.settings.flag(kRestrictedSetting))
+    reject(0, "in_file is not allowed on this connection");
   // Varying, so that it is never folded: checking a script must not read the files it names.
   BoundFunction function = varying(checking<inFile>(call));
   constantAs(call, 1, TypeKind::String);

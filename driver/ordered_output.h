@@ -8,7 +8,7 @@
 
 #include "runtime/batch.h"
 
-namespace hqlc::cli {
+namespace hqlc {
 
 /// Appends the text of a batch's rows. Workers call it at the same time.
 using BatchFormat = std::function<void(std::string& out, const Batch& batch)>;
@@ -51,4 +51,4 @@ class OrderedOutput : public BatchSink {
   size_t waitingBytes_ = 0;
 };
 
-}  // namespace hqlc::cli
+}  // namespace hqlc

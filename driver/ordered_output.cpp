@@ -1,6 +1,6 @@
-#include "cli/ordered_output.h"
+#include "driver/ordered_output.h"
 
-namespace hqlc::cli {
+namespace hqlc {
 namespace {
 
 constexpr size_t kWriteBytes = size_t{128} << 10;
@@ -71,4 +71,4 @@ uint64_t OrderedOutput::rowCount() const {
   return rows;
 }
 
-}  // namespace hqlc::cli
+}  // namespace hqlc
