@@ -4,6 +4,7 @@ namespace hqlc::cli {
 
 // These are in commands/.
 Command runCommand();
+Command lintCommand();
 Command explainCommand();
 Command testCommand();
 Command dfsCommand();
@@ -15,9 +16,9 @@ Command schemaCommand();
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
-      {"explain", explainCommand}, {"test", testCommand},   {"dfs", dfsCommand},
-      {"trash", trashCommand},     {"check", checkCommand}, {"serve", serveCommand},
-      {"schema", schemaCommand},
+      {"lint", lintCommand},   {"explain", explainCommand}, {"test", testCommand},
+      {"dfs", dfsCommand},     {"trash", trashCommand},     {"check", checkCommand},
+      {"serve", serveCommand}, {"schema", schemaCommand},
   };
   return kCommands;
 }

@@ -9,6 +9,7 @@
 #include "common/diagnostic.h"
 #include "common/strings.h"
 #include "driver/script_file.h"
+#include "lint-rules/engine/selection.h"
 
 namespace hqlc {
 namespace {
@@ -81,18 +82,75 @@ int hiveVersionOf(const YAML::Node& node) {
   return static_cast<int>(major);
 }
 
+std::vector<std::string> listOf(const YAML::Node& node) {
+  if (!node || node.IsNull()) return {};
+  if (node.IsScalar()) return {node.Scalar()};
+  if (!node.IsSequence()) refuse(node, "expected a list, such as [a, b]");
+  std::vector<std::string> items;
+  for (const auto& item : node) items.push_back(textOf(item));
+  return items;
+}
+
+std::string ruleNameOf(const YAML::Node& node) {
+  try {
+    lint::rulesNamed(textOf(node));
+  } catch (const Error& error) {
+    refuse(node, error.what());
+  }
+  return textOf(node);
+}
+
+std::vector<std::string> ruleNamesOf(const YAML::Node& node) {
+  if (node && node.IsScalar()) return {ruleNameOf(node)};
+  std::vector<std::string> names = listOf(node);
+  for (size_t i = 0; i < names.size(); ++i) ruleNameOf(node[i]);
+  return names;
+}
+
+Severity severityOf(const YAML::Node& node) {
+  const std::optional<Severity> severity = lint::severityNamed(textOf(node));
+  if (!severity) refuse(node, "expected error, warning or note");
+  return *severity;
+}
+
+LintConfig lintConfigOf(const YAML::Node& node) {
+  checkKeys(node, {"select", "extend-select", "ignore", "severity", "paths", "exclude", "baseline",
+                   "fail-on", "all-variables-declared"});
+  if (node.IsNull()) return {};
+  LintConfig config{.select = ruleNamesOf(node["select"]),
+                    .extendSelect = ruleNamesOf(node["extend-select"]),
+                    .ignore = ruleNamesOf(node["ignore"]),
+                    .paths = listOf(node["paths"]),
+                    .exclude = listOf(node["exclude"])};
+  if (const YAML::Node severities = node["severity"]) {
+    for (const auto& entry : mappingOf(severities))
+      config.severities[ruleNameOf(entry.first)] = severityOf(entry.second);
+  }
+  if (node["baseline"]) config.baseline = textOf(node["baseline"]);
+  if (node["fail-on"]) config.failOn = severityOf(node["fail-on"]);
+  const YAML::Node declared = node["all-variables-declared"];
+  if (declared && !YAML::convert<bool>::decode(declared, config.allVariablesDeclared))
+    refuse(declared, "expected true or false");
+  return config;
+}
+
 void readKeys(const YAML::Node& root, ProjectConfig& config) {
   const fs::path folder = fs::absolute(config.path).parent_path();
   const auto local = [&](const std::string& path) {
     return (folder / path).lexically_normal().string();
   };
-  checkKeys(root, {"warehouse", "hive-version", "mounts", "variables", "settings", "functions"});
+  checkKeys(root, {"warehouse", "hive-version", "mounts", "variables", "settings", "functions",
+                   "schema", "lint"});
   config.warehouse = local(root["warehouse"] ? textOf(root["warehouse"]) : config.warehouse);
   if (root["hive-version"]) config.hiveVersion = hiveVersionOf(root["hive-version"]);
   config.mounts = propertiesOf(root["mounts"]);
   for (auto& [prefix, target] : config.mounts) target = local(target);
   config.variables = propertiesOf(root["variables"]);
   config.settings = propertiesOf(root["settings"]);
+  for (const std::string& path : listOf(root["schema"])) config.schema.push_back(local(path));
+  if (root["lint"]) config.lint = lintConfigOf(root["lint"]);
+  for (std::string& path : config.lint.paths) path = local(path);
+  if (!config.lint.baseline.empty()) config.lint.baseline = local(config.lint.baseline);
   if (const YAML::Node functions = root["functions"]) {
     for (const auto& entry : mappingOf(functions)) {
       config.functions.push_back(functionOf(toLower(textOf(entry.first)), entry.second));

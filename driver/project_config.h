@@ -1,8 +1,24 @@
 #pragma once
 
 #include "common/catalog/records.h"
+#include "common/diagnostic.h"
 
 namespace hqlc {
+
+/// The keys under `lint:`.
+struct LintConfig {
+  std::vector<std::string> select;
+  std::vector<std::string> extendSelect;
+  std::vector<std::string> ignore;
+  std::map<std::string, Severity, std::less<>> severities;
+  /// What to lint when no path is given.
+  std::vector<std::string> paths;
+  /// Patterns as in .gitignore.
+  std::vector<std::string> exclude;
+  std::string baseline;
+  Severity failOn = Severity::Note;
+  bool allVariablesDeclared = false;
+};
 
 /// What `hqlc.yaml` says. Relative paths in it start from its folder.
 struct ProjectConfig {
@@ -16,6 +32,9 @@ struct ProjectConfig {
   Properties settings;
   /// Java functions that the cluster has, some with a SQL expression to run in their place.
   std::vector<UserFunction> functions;
+  /// Files and folders of DDL that say all that their databases hold.
+  std::vector<std::string> schema;
+  LintConfig lint;
 };
 
 /// Reads the nearest `hqlc.yaml` in or above the folder. Throws Error if it is invalid.

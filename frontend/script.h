@@ -29,9 +29,9 @@ struct ScriptOptions {
   VariableLookup variables;
   /// For lint: unset `${x}`, `$x` and Jinja parse as opaque names, values and strings.
   bool tolerant = false;
-  /// The text stands in a shell's double quotes or here-document, where a backslash escapes `$`,
-  /// a backtick, a backslash and a line break, and `$(...)` is opaque.
-  enum class Quoting : uint8_t { None, ShellDoubleQuotes, ShellHereDocument };
+  /// The text is a shell's word, with its quotes, or a here-document. Outside single quotes, a
+  /// backslash escapes `$`, a backtick, a backslash and a line break, and `$(...)` is opaque.
+  enum class Quoting : uint8_t { None, ShellWord, ShellHereDocument };
   Quoting quoting = Quoting::None;
 };
 

@@ -123,8 +123,9 @@ void substituteVariables(StatementText& statement, Span origin, const VariableLo
 
 std::string unescapeShell(Span range, ScriptOptions::Quoting quoting, SourceMap& map) {
   const std::string_view text = range.text();
-  const std::string_view escapable =
-      quoting == ScriptOptions::Quoting::ShellDoubleQuotes ? "$`\\\n\"" : "$`\\\n";
+  const bool isWord = quoting == ScriptOptions::Quoting::ShellWord;
+  const std::string_view escapable = isWord ? "$`\\\n\"" : "$`\\\n";
+  char openQuote = 0;
   std::string result;
   const auto replace = [&](uint32_t begin, uint32_t end, std::string_view replacement) {
     map.replaced(result.size(), result.size() + replacement.size(),
@@ -133,7 +134,14 @@ std::string unescapeShell(Span range, ScriptOptions::Quoting quoting, SourceMap&
     return end;
   };
   for (size_t at = 0; at < text.size();) {
-    if (text[at] == '\\' && escapable.find(charAt(text, at + 1)) != std::string_view::npos) {
+    if (isWord && (openQuote != 0 ? text[at] == openQuote : text[at] == '"' || text[at] == '\'')) {
+      openQuote = openQuote != 0 ? '\0' : text[at];
+      at = replace(at, at + 1, "");
+    } else if (openQuote == '\'') {
+      result += text[at++];
+    } else if (text[at] == '\\' && at + 1 < text.size() &&
+               ((isWord && openQuote == 0) ||
+                escapable.find(text[at + 1]) != std::string_view::npos)) {
       at = replace(at, at + 2, text[at + 1] == '\n' ? "" : text.substr(at + 1, 1));
     } else if (const size_t end = endOfShellExpansion(text, at); end != at) {
       at = replace(at, end, "{{shell}}");

@@ -42,3 +42,5 @@ add_test(NAME differential
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py --hqlc $<TARGET_FILE:hqlc> --queries 100)
 add_test(NAME server COMMAND python3 -B -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR}/server)
 set_tests_properties(server PROPERTIES ENVIRONMENT HQLC=$<TARGET_FILE:hqlc>)
+add_test(NAME lint COMMAND python3 -B -m unittest discover --start-directory ${CMAKE_CURRENT_SOURCE_DIR}/lint)
+set_tests_properties(lint PROPERTIES ENVIRONMENT HQLC=$<TARGET_FILE:hqlc>)

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session_options.h"
+#include "driver/lint/lint_project.h"
 
 namespace hqlc::cli {
 namespace {
@@ -14,7 +15,9 @@ std::vector<Option> withRunOptions(std::vector<Option> own) {
 }
 
 int runAll(const Arguments& arguments, const std::vector<Script>& scripts) {
-  Connection connection(connectionOptionsOf(arguments));
+  ConnectionOptions options = connectionOptionsOf(arguments);
+  if (!arguments.has("--silent")) lintWhileRunning(options);
+  Connection connection(std::move(options));
   Console console(connection.session(), {arguments.has("--silent"), arguments.has("--verbose")});
   return runScripts(connection, arguments, scripts, console);
 }

@@ -43,9 +43,9 @@ TEST_CASE("a variable that refers to itself is refused") {
         "variable substitution goes more than 40 levels deep");
 }
 
-TEST_CASE("SQL in a shell's double quotes is read as the shell passes it on") {
-  const Parsed parsed(R"(SELECT \`a\`, \"x;\", $(date +%F) FROM t_$1 WHERE b;)",
-                      {.tolerant = true, .quoting = ScriptOptions::Quoting::ShellDoubleQuotes});
+TEST_CASE("SQL in a shell's word is read as the shell passes it on") {
+  const Parsed parsed(R"("SELECT \`a\`, \"x;\", $(date +%F) FROM t_"$1' WHERE b;')",
+                      {.tolerant = true, .quoting = ScriptOptions::Quoting::ShellWord});
   REQUIRE(parsed.firstError() == "");
   const ast::Select& select = firstSelect(parsed);
   CHECK(select.items.items[0].span.text() == R"(\`a\`)");

@@ -1,0 +1,3 @@
+SELECT '，' AS `（a）` /* ； */;
+SELECT count（*） FROM customers; -- finding
+SELECT name FROM customers WHERE city = “Lyon”; -- finding

@@ -1,0 +1,5 @@
+CREATE TEMPORARY TABLE other.customers (x INT);
+CREATE TEMPORARY TABLE t (x INT);
+ALTER TABLE t RENAME TO clicks; -- finding
+CREATE VIEW v AS SELECT 1 AS x;
+CREATE TEMPORARY TABLE default.V LIKE customers; -- finding

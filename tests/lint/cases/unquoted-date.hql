@@ -1,0 +1,3 @@
+SELECT date_add(2025/3/1, 1); -- finding
+SELECT 1 FROM sales WHERE day BETWEEN '2025-01-01' AND (2025-12-31); -- finding
+SELECT 2025-13-01, 1800-01-01, 2025-03/01, (2025-3)-1, 2025-03;
