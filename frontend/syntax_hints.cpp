@@ -32,6 +32,8 @@ std::string_view foreignHabit(const Failure& f) {
   const Token& previous = f.token(-1);
   if (token.is(SLASH) && (f.token(1).is(SLASH) || previous.is(SLASH)))
     return "a comment starts with --, not //";
+  if (f.index == 0 && spells(f, 0, "compile"))
+    return "hqlc runs no Groovy: write the function as a macro, with CREATE TEMPORARY MACRO";
   if (token.is(SEMI, ANTI) && previous.is(RIGHT))
     return "Hive has only LEFT SEMI JOIN: swap the two sides";
   if (previous.is(INTO) && token.is(OVERWRITE)) return "write OVERWRITE INTO TABLE";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/writes.h"
 #include "common/strings.h"
 #include "frontend/parser.h"
@@ -28,6 +29,7 @@ std::string applyEdits(std::string_view text, const TextEdits& changes) {
 BoundQuery bindQuery(const ast::Query& query, const BindContext& context) {
   Binder binder(context);
   Rows rows = bindRows(binder, query);
+  checkPlanners(binder);
   checkStrictPlan(binder, *rows.plan);
   return toBoundQuery(binder, std::move(rows));
 }
@@ -35,6 +37,7 @@ BoundQuery bindQuery(const ast::Query& query, const BindContext& context) {
 BoundQuery bindDefinition(const ast::Query& query, const BindContext& context) {
   Binder binder(context);
   Rows rows = bindRows(binder, query);
+  checkPlanners(binder);
   return toBoundQuery(binder, std::move(rows));
 }
 

@@ -31,7 +31,9 @@ ExprPtr bindNullIf(Exprs arguments, Span span, const Place& place) {
   arguments[0] = repeatable(place.binder, arguments[0]);
   const Type& type = arguments[0]->type;
   const Type& other = arguments[1]->type;
-  if (type.isNested() || !comparisonType(type, other)) {
+  const bool differInGroup =
+      type.isText() != other.isText() && !other.is(TypeKind::Null) && !anyOpaque(arguments);
+  if (type.isNested() || differInGroup || !comparisonType(type, other)) {
     return place.binder.invalid(kArgumentType, span, "nullif cannot compare {} with {}", type,
                                 other);
   }

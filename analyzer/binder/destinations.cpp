@@ -53,6 +53,13 @@ bool bindPartitionClause(Binder& binder, const ast::PartitionSpec& spec, TableTa
                    table.partitionKeys[target.staticValues.size()].name);
       return false;
     }
+    if (const auto* literal = entry.value->as<ast::Literal>();
+        literal && literal->kind == ast::LiteralKind::String && literal->text.empty() &&
+        !literal->opaque) {
+      binder.error(kIncompletePartitionSpec, entry.span, "the value of '{}' is empty",
+                   entry.key.text);
+      return false;
+    }
     // What lint does not know stays as it was written.
     target.staticValues.push_back(partitionValueOf(binder, *entry.value, table.partitionKeys[i])
                                       .value_or(std::string(entry.value->span.text())));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzer/binder/expressions.h"
+#include "analyzer/binder/planner_limits.h"
 #include "common/strings.h"
 
 namespace hqlc::binder {
@@ -118,6 +119,34 @@ ColumnId addCall(AggregateCall call, const Place& place) {
   return calls.emplace_back(std::move(call)).id;
 }
 
+/// Hive 3 plans avg as sum / count, and loses the cast back to avg's type if that is a DECIMAL with
+/// six or more fraction digits. The result then has the many digits of a quotient.
+bool averagesAsQuotient(const Binder& binder, const AggregateCall& call) {
+  constexpr int kLeastQuotientScale = 6;
+  const Type& type = call.function->result;
+  return call.function->definition->name == "avg" && type.is(TypeKind::Decimal) &&
+         type.scale() >= kLeastQuotientScale && binder.settings().hiveVersion == 3 &&
+         !binder.context.tolerant && usesCalcite(binder);
+}
+
+ExprPtr quotientFor(const AggregateCall& average, const Place& place) {
+  Binder& binder = place.binder;
+  const auto callOf = [&](std::string_view name) {
+    AggregateCall call = average;
+    call.function = resolveBuiltIn(binder, name, call.arguments, call.span);
+    return binder.columns.reference(addCall(std::move(call), place), average.span);
+  };
+  Grouping& grouping = place.block.grouping;
+  const size_t callsBefore = grouping.aggregate.calls.size();
+  ExprPtr sum = callOf("sum");
+  if (grouping.aggregate.calls.size() > callsBefore) grouping.impliedSums.push_back(sum->column);
+  // A sum that the query wrote earlier is reused, and cast to avg's type first.
+  if (std::count(grouping.impliedSums.begin(), grouping.impliedSums.end(), sum->column) == 0) {
+    sum = makeCast(sum, average.function->result);
+  }
+  return callBuiltIn(binder, "/", {sum, callOf("count")}, average.span);
+}
+
 ExprPtr reportUngrouped(Binder& binder, const ExprPtr& column, const QueryBlock& block) {
   const bool isSortKey = !block.select->span.contains(column->span);
   const Mistake mistake = isQualified(*column) && block.grouping.written ? kQualifiedNotInGroupBy
@@ -178,6 +207,7 @@ ExprPtr bindAggregate(const ast::Call& call, const FunctionDef& definition, Span
                           "count takes '*', one argument, or DISTINCT and more");
   }
   bound.function = resolve(binder, definition, call.function.name.lower, bound.arguments, span);
+  if (averagesAsQuotient(binder, bound)) return quotientFor(bound, place);
   return binder.columns.reference(addCall(std::move(bound), place), span);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/writes.h"
 #include "common/catalog/partition_name.h"
 #include "common/catalog/table_properties.h"
@@ -218,6 +219,7 @@ BoundWrite bindInsert(const ast::Insert& insert, const BindContext& context) {
     reads.insert(reads.begin(), sharedReads.begin(), sharedReads.end());
   }
   if (branches.size() > 1) checkDistinctTargets(binder, branches);
+  checkPlanners(binder);
   return finishWrite(binder, std::move(branches));
 }
 

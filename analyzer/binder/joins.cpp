@@ -77,9 +77,19 @@ void mergeUsing(Binder& binder, const std::vector<UsingColumn>& columns, JoinKin
   from.scope.merged = std::move(merged);
 }
 
+From bindSide(Binder& binder, const ast::Source& side, const Place* outer) {
+  if (!side.lateralViews.empty()) {
+    binder
+        .error(kLateralViewInJoin, side.lateralViews[0].keywords,
+               "a side of a join cannot have a LATERAL VIEW")
+        .withHelp("move the table and its lateral view into a subquery, and join that");
+  }
+  return bindSource(binder, side, outer);
+}
+
 void addStep(Binder& binder, const ast::JoinStep& step, From& left, const Place* outer) {
   if (step.kind == ast::JoinKind::LeftAnti) binder.requireHive4(step.keywords, "LEFT ANTI JOIN");
-  From right = bindSource(binder, *step.right, outer);
+  From right = bindSide(binder, *step.right, outer);
   Join join{.kind = joinKindOf(step.kind), .declaredCross = step.kind == ast::JoinKind::Cross};
   const JoinKind kind = join.kind;
   const std::vector<UsingColumn> columns = bindUsing(binder, step, left.scope, right.scope, join);
@@ -107,7 +117,7 @@ void addStep(Binder& binder, const ast::JoinStep& step, From& left, const Place*
 }  // namespace
 
 From bindJoin(Binder& binder, const ast::Join& join, const Place* outer) {
-  From from = bindSource(binder, *join.first, outer);
+  From from = bindSide(binder, *join.first, outer);
   for (const ast::JoinStep& step : join.steps) addStep(binder, step, from, outer);
   return from;
 }

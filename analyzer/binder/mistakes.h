@@ -37,6 +37,8 @@ constexpr Mistake kSortKeyNotInGroupBy{10004};
 constexpr Mistake kUnknownColumnAfterGroupBy{10025, "unresolved-column"};
 constexpr Mistake kMisplacedAggregate{10128};
 constexpr Mistake kMisplacedWindow{10002};
+constexpr Mistake kGroupingSetsNeedMapSide{10209};
+constexpr Mistake kAggregateOfGroupingKey{10210};
 constexpr Mistake kOnlyEmptyGroupingSets{10211};
 constexpr Mistake kGroupByPosition{10220};
 constexpr Mistake kOrderByPosition{10221};
@@ -51,6 +53,7 @@ constexpr Mistake kTableFunctionWithClusterBy{10079};
 constexpr Mistake kTableFunctionWithDistributeBy{10080};
 constexpr Mistake kMisplacedTableFunction{10081};
 constexpr Mistake kTableFunctionAliasCount{10083};
+constexpr Mistake kLateralViewInJoin{10085};
 
 constexpr Mistake kNoPartitionFilter{10056};
 constexpr Mistake kSampleNeedsKeys{10060};

@@ -69,9 +69,9 @@ ExprPtr applyOperator(Op op, Exprs operands, Span span, const Place& place) {
   switch (op) {
     case Op::And:
     case Op::Or:
-    case Op::Not:
+    case Op::Not: return bindLogic(binder, op, std::move(operands), span);
     case Op::IsTrue:
-    case Op::IsFalse: return bindLogic(binder, op, std::move(operands), span);
+    case Op::IsFalse: return bindLogic(binder, op, {toCondition(binder, operands[0])}, span);
     case Op::IsNull: return makeIsNull(operands[0], span);
     case Op::Between: return bindBetween(binder, operands, span);
     case Op::In: return typedInList(binder, std::move(operands), span);

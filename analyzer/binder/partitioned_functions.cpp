@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 #include "common/strings.h"
 #include "frontend/parser.h"
@@ -163,6 +164,7 @@ std::optional<Rows> bindMatchPath(const ast::FunctionSource& function, From from
 From bindPartitionedFunction(Binder& binder, const ast::Source& source) {
   const auto& function = *source.as<ast::FunctionSource>();
   const ast::Name& name = function.function;
+  noteOldPlanner(binder, name.span, "a partitioned table function");
   From from = bindSource(binder, *function.input);
   QueryBlock block{from.scope};
   const Place place{binder, block};

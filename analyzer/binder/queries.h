@@ -23,8 +23,8 @@ Rows bindRows(Binder& binder, const ast::Query& query, const Place* outer = null
 /// The outputs under an alias, as a FROM clause sees them.
 RelationPtr relationOf(const Rows& rows, std::string alias, Span span);
 /// For a query that another reads. Hive renames an output that repeats a name if it comes from `*`
-/// or is the same value, and refuses any other.
-void makeNamesDistinct(Binder& binder, Rows& rows);
+/// or is the same value, or is a column in a branch of a set operation. It refuses any other.
+void makeNamesDistinct(Binder& binder, Rows& rows, bool isBranch = false);
 /// An output that is a new column.
 Item makeItem(Binder& binder, std::string name, const Type& type, Span span);
 PlanPtr makeFilter(PlanPtr input, ExprPtr predicate, Span span = {});

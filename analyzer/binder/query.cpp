@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 #include "functions/coercion.h"
 
@@ -58,9 +59,12 @@ std::vector<ColumnId> convertBranch(Binder& binder, Rows& branch, const std::vec
 
 Rows bindSetOperation(Binder& binder, const ast::Query& query, const Place* outer) {
   const auto& written = *query.as<ast::SetOperation>();
+  if (written.op != ast::SetOperator::Union) {
+    noteNeedsCalcite(binder, kInvalidQuery, query.span, "INTERSECT or EXCEPT");
+  }
   std::vector<Rows> branches;
   for (const ast::QueryPtr& branch : written.branches) {
-    makeNamesDistinct(binder, branches.emplace_back(bindRows(binder, *branch, outer)));
+    makeNamesDistinct(binder, branches.emplace_back(bindRows(binder, *branch, outer)), true);
   }
   Rows rows{.open = branches[0].open};
   std::vector<Type> types;
@@ -134,6 +138,7 @@ WithClause::WithClause(Binder& binder, const ast::Clause<ast::Cte>& with)
 Rows bindRows(Binder& binder, const ast::Query& query, const Place* outer,
               std::optional<From> source) {
   const WithClause with(binder, query.with);
+  noteOldPlannerClauses(binder, query);
   if (query.as<ast::Select>()) return bindSelect(binder, query, outer, std::move(source));
   Rows rows =
       query.as<ast::Values>() ? bindValues(binder, query) : bindSetOperation(binder, query, outer);
@@ -150,7 +155,7 @@ RelationPtr relationOf(const Rows& rows, std::string alias, Span span) {
   return relation;
 }
 
-void makeNamesDistinct(Binder& binder, Rows& rows) {
+void makeNamesDistinct(Binder& binder, Rows& rows, bool isBranch) {
   std::unordered_map<std::string_view, const Item*> seen;
   seen.reserve(rows.items.size());
   for (size_t i = 0; i < rows.items.size(); ++i) {
@@ -159,7 +164,9 @@ void makeNamesDistinct(Binder& binder, Rows& rows) {
     if (isNew) continue;
     const ExprPtr& earlier = first->second->expr;
     const bool isSame = !item.expr || !earlier || sameExpr(*earlier, *item.expr);
-    if (!isSame && item.output.origin != OutputColumn::Origin::Star) {
+    const bool isRenamed = item.output.origin == OutputColumn::Origin::Star ||
+                           (isBranch && item.output.origin == OutputColumn::Origin::BareColumn);
+    if (!isSame && !isRenamed) {
       binder
           .error(kDuplicateOutput, item.output.span, "two outputs are named '{}'", item.output.name)
           .withHelp("give one of them another alias");

@@ -17,6 +17,9 @@ struct Grouping {
   /// Input columns that subqueries use, which are errors if the block aggregates without GROUP BY.
   std::vector<ExprPtr> correlatedUses;
 
+  /// The sums that were added for avg.
+  std::vector<ColumnId> impliedSums;
+
   bool isActive() const { return written || !aggregate.calls.empty(); }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 
 namespace hqlc::binder {
@@ -157,6 +158,10 @@ void noteSubqueryUse(const QueryBlock& block) {
 PlanPtr assemble(Binder& binder, PlanPtr plan, QueryBlock& block, Tail& tail) {
   const ast::Select& select = *block.select;
   noteSubqueryUse(block);
+  if (select.windows && block.windows.empty() && !callsUnknownFunction(block)) {
+    binder.error(kInvalidQuery, select.windows.span, "WINDOW needs a function call with OVER");
+  }
+  if (select.groupBy) checkGroupingSets(binder, block.grouping.aggregate, select.groupBy->span);
   if (block.grouping.isActive()) {
     regroup(binder, block, tail);
     plan = makePlan(std::move(block.grouping.aggregate), {std::move(plan)},
@@ -232,6 +237,7 @@ Rows bindSelect(Binder& binder, const ast::Query& query, const Place* outer,
     if (select.distinct) binder.requireHive4(select.groupBy->span, "GROUP BY with SELECT DISTINCT");
   }
   checkNamedWindows(binder, select);
+  checkHints(binder, select);
   if (const ast::SelectItem* generator = findTableFunction(select)) {
     return selectTableFunction(binder, query, *generator, block, std::move(plan));
   }

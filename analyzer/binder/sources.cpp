@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 #include "common/overloaded.h"
 #include "common/strings.h"
@@ -65,6 +66,10 @@ void sampleBuckets(Binder& binder, const ast::TableSample& sample, From& from) {
 }
 
 void applySample(Binder& binder, const ast::TableSample& sample, From& from) {
+  noteOldPlanner(binder, sample.span, "TABLESAMPLE");
+  if (sample.on.size() > 2) {
+    binder.error(kInvalidQuery, sample.span, "a sample takes at most two keys after ON");
+  }
   if (from.plan->as<OpaqueSource>()) return;
   if (!from.plan->as<Scan>()) {
     binder.error(kInvalidQuery, sample.span, "only a table can be sampled, not a view or CTE");

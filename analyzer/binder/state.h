@@ -53,6 +53,13 @@ struct TextEdits {
   std::map<uint32_t, Edit> edits;
 };
 
+/// A part of a statement that decides which of Hive's planners can take it.
+struct PlannerDemand {
+  Span span;
+  std::string_view what;
+  Mistake mistake;
+};
+
 /// CTEs, views and macros may refer to one another this deeply.
 constexpr int kMaxExpansionDepth = 1000;
 
@@ -97,6 +104,10 @@ class Binder {
   int viewDepth = 0;
   int expansionDepth = 0;
   TextEdits* expansion = nullptr;
+  bool inSubquery = false;
+  /// The first of each; see planner_limits.h.
+  std::optional<PlannerDemand> oldPlannerClause;
+  std::optional<PlannerDemand> calciteForm;
 
  private:
   Diagnostic& report(Mistake mistake, Span span, fmt::string_view format, fmt::format_args args);

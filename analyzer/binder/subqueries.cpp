@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 #include "functions/coercion.h"
 
@@ -83,7 +84,11 @@ ExprPtr bindSubquery(const ast::Subquery& subquery, Span span, const Place& plac
   SubqueryUse use;
   Place outer = place;
   outer.subquery = &use;
+  if (subquery.query->with)
+    binder.requireHive4(subquery.query->with.span, "WITH in a subquery expression");
+  const Override<bool> inside(binder.inSubquery, true);
   Rows rows = bindRows(binder, *subquery.query, &outer);
+  noteSubquery(subquery, use.correlated, span, place);
   checkRewritable(binder, subquery.kind, use, span);
 
   Subquery bound{rows.plan};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
 #include "analyzer/ddl/storage_clauses.h"
 #include "common/catalog/storage_formats.h"
@@ -91,6 +92,15 @@ void checkTableFunctionClauses(Binder& binder, const ast::Query& query) {
   if (query.clusterBy) refuse(kTableFunctionWithClusterBy, query.clusterBy.span, "CLUSTER BY");
 }
 
+/// `LATERAL VIEW inline(array(...))`, the only lateral view that Calcite plans.
+bool inlinesArray(const ast::LateralView& view) {
+  const auto& call = *view.call->as<ast::Call>();
+  if (view.outer || call.function.name.lower != "inline" || call.arguments.size() != 1)
+    return false;
+  const auto* argument = call.arguments[0]->as<ast::Call>();
+  return argument != nullptr && argument->function.name.lower == "array";
+}
+
 /// Unless the script says otherwise, its lines have tabs between their fields.
 Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& written,
                      const Rows& rows) {
@@ -113,6 +123,7 @@ Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& writte
 }  // namespace
 
 void addLateralView(Binder& binder, const ast::LateralView& view, From& from) {
+  if (!inlinesArray(view)) noteOldPlanner(binder, view.keywords, "LATERAL VIEW");
   QueryBlock block{std::move(from.scope)};
   Generate generate{.arguments = bindArguments(*view.call->as<ast::Call>(), {binder, block}),
                     .outer = view.outer,

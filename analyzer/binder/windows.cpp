@@ -83,6 +83,11 @@ bool isDistance(int64_t offset) {
          offset != WindowFrame::kUnboundedFollowing;
 }
 
+bool hasZeroOffset(const ast::FrameBound& bound) {
+  using enum ast::FrameBound::Kind;
+  return (bound.kind == Preceding || bound.kind == Following) && bound.offset == 0;
+}
+
 WindowFrame bindFrame(Binder& binder, const ast::Frame* written, const Window& window) {
   const bool isOrdered = !window.orderBy.empty();
   if (written == nullptr) return isOrdered ? WindowFrame{.byRange = true, .end = 0} : WindowFrame{};
@@ -91,15 +96,15 @@ WindowFrame bindFrame(Binder& binder, const ast::Frame* written, const Window& w
       frame.end == WindowFrame::kUnboundedPreceding || frame.start > frame.end) {
     binder.error(kInvalidQuery, written->span, "this frame ends before it starts");
   }
+  if (hasZeroOffset(written->start) || hasZeroOffset(written->end)) {
+    binder.error(kInvalidQuery, written->span, "the distance of a frame's end must be positive")
+        .withHelp("write CURRENT ROW for a distance of 0");
+  }
   if (!frame.byRange) return frame;
   // Without an order, all the rows of a partition are peers.
   if (!isOrdered) return {};
-  if (isDistance(frame.start) || isDistance(frame.end)) {
-    if (window.orderBy.size() > 1) {
-      binder.error(kInvalidQuery, written->span, "a RANGE with a distance needs a single sort key");
-    } else if (const Type& type = window.orderBy[0].expr->type; type.isNested()) {
-      binder.error(kInvalidQuery, written->span, "values of type {} have no distance", type);
-    }
+  if ((isDistance(frame.start) || isDistance(frame.end)) && window.orderBy.size() > 1) {
+    binder.error(kInvalidQuery, written->span, "a RANGE with a distance needs a single sort key");
   }
   return frame;
 }
@@ -138,6 +143,34 @@ bool ignoresArguments(std::string_view name) {
   return name == "rank" || name == "dense_rank" || name == "percent_rank" || name == "cume_dist";
 }
 
+bool takesFrame(const FunctionDef& definition) {
+  return definition.kind == FunctionKind::Aggregate || definition.name == "first_value" ||
+         definition.name == "last_value";
+}
+
+void checkKeyTypes(Binder& binder, const Window& window, bool hasRange) {
+  const auto check = [&](const Expr& key, bool isRanged) {
+    const Type& type = key.type;
+    if (type.is(TypeKind::Map) || type.is(TypeKind::Union)) {
+      binder.error(kInvalidQuery, key.span, "a window's key cannot be of type {}", type);
+    } else if (isRanged && (type.isNested() || type.is(TypeKind::Binary))) {
+      binder.error(kInvalidQuery, key.span, "a RANGE cannot be ordered by type {}", type)
+          .withHelp("write a frame of ROWS");
+    }
+  };
+  for (const ExprPtr& key : window.partitionBy) check(*key, false);
+  for (const SortKey& key : window.orderBy) check(*key.expr, hasRange);
+}
+
+void checkFrameIsWhole(Binder& binder, const ast::Frame& frame, std::string_view function) {
+  if (offsetOf(frame.start) == WindowFrame::kUnboundedPreceding &&
+      offsetOf(frame.end) == WindowFrame::kUnboundedFollowing) {
+    return;
+  }
+  binder.error(kInvalidQuery, frame.span, "{} works on whole partitions, so it takes no frame",
+               function);
+}
+
 }  // namespace
 
 ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
@@ -170,6 +203,9 @@ ExprPtr bindWindowCall(const ast::Call& call, const ast::Window& over,
   block.windowLevel = std::max(levelBeside, pending.level + 1);
 
   bound.frame = bindFrame(binder, parts->frame, pending.window);
+  checkKeyTypes(binder, pending.window, takesFrame(definition) && bound.frame.byRange);
+  if (call.over && parts->frame && !takesFrame(definition))
+    checkFrameIsWhole(binder, *parts->frame, definition.name);
   bound.function = resolve(binder, definition, call.function.name.lower, bound.arguments, span);
   return binder.columns.reference(addCall(std::move(bound), std::move(pending), place), span);
 }

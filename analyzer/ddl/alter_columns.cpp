@@ -53,6 +53,9 @@ void refuseIfSchemaIsAvro(const Storage& storage, const Alteration& alter) {
 BoundDdl editColumns(const Alteration& alter, bool cascade,
                      const std::function<void(Storage&)>& edit) {
   const Table& table = *alter.table;
+  if (cascade && alter.syntax.partition) {
+    refuse(10300, alter.span(), "ALTER TABLE of a partition does not support CASCADE");
+  }
   if (cascade && !table.isPartitioned()) {
     refuse(10410, alter.span(), "Alter table with non-partitioned table does not support cascade");
   }
@@ -62,7 +65,7 @@ BoundDdl editColumns(const Alteration& alter, bool cascade,
     adoptSerdeColumns(storage, table.properties, alter.span(), alter.context);
     if (!alter.syntax.partition) checkTypeChanges(table.columns(), storage.columns, alter);
   });
-  if (!cascade || alter.syntax.partition) return result;
+  if (!cascade) return result;
 
   const auto edited = std::make_shared<const Table>(std::get<PutTable>(result.changes[0]).table);
   for (Partition& partition : alter.context.catalog.partitions(table)) {

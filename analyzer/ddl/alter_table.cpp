@@ -33,7 +33,9 @@ void checkKind(const ast::AlterTable& alter, const Table& table) {
   const Span span = alter.name.span;
   const bool isView = table.kind == TableKind::View;
   if (alter.kind == ast::TableKind::MaterializedView && table.kind != TableKind::MaterializedView) {
-    refuse(0, span, table.qualifiedName() + " is not a materialized view");
+    const auto* simple = alter.as<action::Simple>();
+    refuse(simple && *simple == action::Simple::Rebuild ? 10412 : 0, span,
+           table.qualifiedName() + " is not a materialized view");
   }
   if (isView && alter.kind == ast::TableKind::Table) {
     refuse(10131, span, "To alter a view you need to use the ALTER VIEW command.");
@@ -54,7 +56,8 @@ std::vector<Partition> alteredPartitions(const Alteration& alter) {
   const PartialSpec spec = bindPartialSpec(written, *alter.table, alter.context);
   if (!wholeValues(spec)) {
     if (!isOneOf<action::AddColumns, action::ChangeColumn, action::SetProperties,
-                 action::UnsetProperties, action::SetSerde, action::SetFileFormat>(alter.syntax)) {
+                 action::UnsetProperties, action::SetSerde, action::SetFileFormat,
+                 action::UpdateStatistics>(alter.syntax)) {
       refuse(10299, written.span, "This kind of ALTER TABLE needs a value for every partition key",
              "partition-spec");
     }
@@ -201,7 +204,7 @@ BoundDdl bindAction(const action::SetOwner& set, const Alteration& alter) {
 BoundDdl bindAction(const action::SetBucketing& set, const Alteration& alter) {
   return editStorage(alter, [&](Storage& storage, Properties&) {
     if (set.bucketing.columns.empty() && storage.bucketColumns.empty()) {
-      refuse(0, alter.span(), "INTO n BUCKETS needs a table that is bucketed already");
+      refuse(10145, alter.span(), "INTO n BUCKETS needs a table that is bucketed already");
     }
     applyBucketing(set.bucketing, storage);
   });

@@ -247,6 +247,15 @@ BoundDdl createFromQuery(Table table, TablePtr previous, BoundQuery query, const
 }
 
 BoundDdl bind(const ast::CreateTable& create, const Context& context) {
+  if (create.transactional && context.settings().hiveVersion < 4) {
+    throw Error(refusal(0, create.name.span,
+                        "CREATE TRANSACTIONAL TABLE needs hive-version: 4 in hqlc.yaml")
+                    .withHelp("in Hive 3, write TBLPROPERTIES ('transactional'='true')"));
+  }
+  if (const ast::Text& location = create.storage.location;
+      location && !location.opaque && location.value.empty()) {
+    refuse(0, location.span, "LOCATION cannot be empty");
+  }
   if (create.query) checkCtasClauses(create, context);
   if (create.like && create.columns) {
     refuse(10066, create.columns.span,

@@ -91,6 +91,25 @@ std::string_view statisticHeading(const ast::Text& key) {
   refuseLate(key.span, "Unknown stat " + key.value);
 }
 
+bool hasStatistic(const Type& type, std::string_view heading) {
+  if (heading == "num_nulls") return true;
+  if (heading == "num_trues" || heading == "num_falses") return type.is(TypeKind::Boolean);
+  if (heading.ends_with("_col_len")) return type.isText() || type.is(TypeKind::Binary);
+  return type.isNumeric() || type.isTemporal() || (type.isText() && heading == "distinct_count");
+}
+
+void checkStatistic(const ast::Property& statistic, std::string_view heading, const Type& type) {
+  if (type.is(TypeKind::Opaque) || statistic.value.opaque) return;
+  if (!hasStatistic(type, heading)) {
+    refuseLate(statistic.key.span,
+               fmt::format("A column of type {} has no {}", type, statistic.key.value));
+  }
+  const bool isCount = heading != "min" && heading != "max" && heading != "avg_col_len";
+  if (isCount && !toInteger(statistic.value.value)) {
+    refuseLate(statistic.value.span, statistic.key.value + " must be an integer");
+  }
+}
+
 }  // namespace
 
 BoundLoad bind(const ast::Load& load, const Context& context) {
@@ -158,10 +177,15 @@ BoundAnalyze bind(const ast::Analyze& analyze, const Context& context) {
     refuse(10228, analyze.table.span, "ANALYZE TABLE NOSCAN cannot be used for a non-native table",
            kUnsupportedRule);
   }
-  if (!analyze.forColumns)
-    return {table, bindPartitions(*table, analyze.partition, context), analyze.noScan};
-
   const PartialSpec spec = bindPartialSpec(analyze.partition, *table, context);
+  if (!analyze.forColumns) {
+    const auto hasValue = [](const ast::PartitionValue& item) { return item.value != nullptr; };
+    if (!std::is_partitioned(analyze.partition.begin(), analyze.partition.end(), hasValue)) {
+      refuse(10094, analyze.partition.span,
+             "Dynamic partition cannot be the parent of a static partition", "partition-spec");
+    }
+    return {table, bindPartitions(*table, analyze.partition, context), analyze.noScan};
+  }
   BoundAnalyze bound{table, matchingPartitions(*table, spec, context.catalog)};
   if (analyze.partition && wholeValues(spec) && bound.partitions.empty() && !context.tolerant) {
     refuse(30007, analyze.partition.span,
@@ -220,14 +244,17 @@ BoundConcatenate bindConcatenate(const Alteration& alter) {
 
 BoundColumnStatistics bindColumnStatistics(const ast::alter::UpdateStatistics& update,
                                            const Alteration& alter) {
-  requireColumn(alter.table->columns(), update.column);
+  const std::vector<Column>& columns = alter.table->columns();
+  const Type& type = columns[requireColumn(columns, update.column)].type;
   BoundColumnStatistics bound{.table = alter.table, .column = update.column.lower};
   for (Partition& partition :
        bindOneFolder(*alter.table, alter.syntax.partition, alter.span(), alter.context)) {
     bound.partitionValues = std::move(partition.values);
   }
   for (const ast::Property& each : update.properties) {
-    bound.statistics[std::string(statisticHeading(each.key))] = each.value.value;
+    const std::string_view heading = statisticHeading(each.key);
+    checkStatistic(each, heading, type);
+    bound.statistics[std::string(heading)] = each.value.value;
   }
   return bound;
 }

@@ -14,7 +14,34 @@
 namespace hqlc::ddl {
 namespace {
 
+bool anyType(const Type& type, const std::function<bool(const Type&)>& test) {
+  return test(type) || (type.isNested() &&
+                        std::any_of(type.fields().begin(), type.fields().end(),
+                                    [&](const Field& field) { return anyType(field.type, test); }));
+}
+
+/// The metastore keeps a type as text with no quoting, so Hive could not read these back.
+bool hasUnreadableField(const Type& type) {
+  return type.is(TypeKind::Struct) &&
+         std::any_of(type.fields().begin(), type.fields().end(), [](const Field& field) {
+           return field.name.find_first_of("!\"#%&'()*+,-/:;<=>?@[\\]^{|}~") != std::string::npos;
+         });
+}
+
+void checkParquetTable(const Storage& storage) {
+  for (const Column& column : storage.columns) {
+    if (!anyType(column.type, [](const Type& type) { return type.is(TypeKind::Union); })) continue;
+    refuseLate(column.definedAt, fmt::format("Parquet cannot store the type {}", column.type));
+  }
+}
+
 void checkColumn(const Column& column) {
+  if (anyType(column.type, hasUnreadableField)) {
+    refuseLate(
+        column.definedAt,
+        fmt::format("The name of a field in {} may have only letters, digits, spaces, '_' and '$'",
+                    column.type));
+  }
   if (column.type.isInterval()) {
     refuseLate(column.definedAt,
                fmt::format("Column {} cannot have the type {}", column.name, column.type));
@@ -230,6 +257,7 @@ bool adoptSerdeColumns(Storage& storage, const Properties& tableProperties, Span
       return true;
     case SerdeKind::Regex: checkRegexTable(storage, tableProperties, span); return true;
     case SerdeKind::Avro: return adoptAvroColumns(storage, tableProperties, context);
+    case SerdeKind::Parquet: checkParquetTable(storage); return !storage.columns.empty();
     case SerdeKind::LazySimple: checkNesting(storage, tableProperties); [[fallthrough]];
     default: return !storage.columns.empty();
   }

@@ -28,7 +28,7 @@ BoundFunction resolveIndex(const CallSite& call) {
   const Type& collection = call.types[0];
   if (collection.is(TypeKind::Array)) {
     if (!isImplicitlyConvertible(call.types[1], TypeKind::Int))
-      reject(10294, "an array's index must be an INT, but it is {}", call.types[1].toString());
+      reject(0, "an array's index must be an INT, but it is {}", call.types[1].toString());
     return bindScalar({collection, TypeKind::Int}, collection.element(),
                       [physical = collection.element().physical()](const Datum* arguments) {
                         const NestedView array(arguments[0]);

@@ -44,7 +44,7 @@ SqlDate subtractDays(SqlDate date, int32_t days) { return {date.days - days}; }
 int32_t daysBetween(SqlDate end, SqlDate start) { return end.days - start.days; }
 
 /// Whole if both are the same day of the month, or both the last; otherwise a month has 31 days.
-double monthsBetween(SqlTimestamp end, SqlTimestamp start) {
+double monthsBetweenWithRounding(SqlTimestamp end, SqlTimestamp start, bool rounds) {
   const CivilTime a = civilFromTimestamp(end.nanos);
   const CivilTime b = civilFromTimestamp(start.nanos);
   const int64_t months = int64_t{a.date.year - b.date.year} * 12 + a.date.month - b.date.month;
@@ -59,7 +59,13 @@ double monthsBetween(SqlTimestamp end, SqlTimestamp start) {
   constexpr int64_t kMonth = 31 * kSecondsPerDay;
   constexpr int kPlaces = 8;
   const Int128 seconds = months * kMonth + secondOfMonth(a) - secondOfMonth(b);
+  if (!rounds)
+    return static_cast<double>(months) + (secondOfMonth(a) - secondOfMonth(b)) / double{kMonth};
   return decimalToDouble(divideHalfUp(seconds * powerOfTen(kPlaces), kMonth), kPlaces);
+}
+
+double monthsBetween(SqlTimestamp end, SqlTimestamp start) {
+  return monthsBetweenWithRounding(end, start, true);
 }
 
 template <int64_t kSeconds>
@@ -153,8 +159,10 @@ constexpr FunctionDef kFunctions[] = {
            "The DATE some days earlier.", {"date_sub('2024-03-01', 1)", "2024-02-29"}),
     scalar(withGeneralError<converting<daysBetween>>, "datediff(end, start)",
            "The number of days from start to end.", {"datediff('2024-03-01', '2024-02-01')", "29"}),
-    scalar(converting<monthsBetween>, "months_between(end, start)",
-           "The months from start to end; a part of one counts in 31sts.",
+    scalar(converting<monthsBetween, monthsBetweenWithRounding>,
+           "months_between(end, start [, round])",
+           "The months from start to end; a part of one counts in 31sts, to eight digits unless "
+           "round is false.",
            {"months_between('2024-04-30', '2024-02-29')", "2.0"}),
     scalar(resolveFloor<floorToMonths<12>>, "floor_year(timestamp)",
            "The start of the year; also written floor(t TO YEAR).",

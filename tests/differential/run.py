@@ -147,6 +147,7 @@ def main() -> int:
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         command = [options.hqlc, "-S", "--warehouse", str(options.keep or folder)]
+        command += ["--hiveconf", "hqlc.strict.planner=false"]
         status, output = run_hqlc(command, hive_setup)
         if status != 0:
             sys.exit(f"could not make the tables:\n{output}")

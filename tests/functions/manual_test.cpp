@@ -26,7 +26,7 @@ aggregates skip NULLs. Text counts in characters, and patterns are Java's.
 |---|---|
 | `substr`, `lpad`, `rpad`, `levenshtein`, `mask` | A character beyond U+FFFF, such as an emoji, counts as one; Hive counts two. |
 | `rlike`, `regexp_*`, `split` | Patterns run on PCRE2, where `(?i)` also covers letters beyond ASCII. A match that backtracks too much fails the statement. |
-| `avg` of a DECIMAL | Always four more digits than its argument, as Hive documents. Hive 3.1's optimizer gives some queries more. |
+| `avg` of a DECIMAL | Four more digits than its argument. As in Hive 3.1, an argument with two or more fraction digits gives the longer type of `sum / count`, except over a window or without Calcite. |
 | `percentile`, `ngrams`, `context_ngrams` | Fractions and counts must be constants. The n-gram counts are exact, not estimates. |
 | `percentile_approx`, `histogram_numeric` | Hive's bins for small inputs. Past about 10,000 merges of 10,000 bins, values are merged in batches, so estimates differ slightly. |
 | `sin`, `exp`, `pow` and the like | The C library computes them, so the last digit may differ from Java's. |

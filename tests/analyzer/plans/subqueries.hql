@@ -59,7 +59,7 @@ SELECT a FROM t WHERE (SELECT y FROM u WHERE x = a) BETWEEN 1 AND b;
 SELECT i.id FROM items i WHERE brand = 7 AND 50 < (SELECT avg(amount) FROM sales WHERE item = i.id);
 -- | Output id
 -- |   InnerJoin item#2 = id
--- |     Filter avg > 50.000000
--- |       Aggregate avg := avg(amount) [by: item#2 := item]
+-- |     Filter sum / CAST(coalesce(count, 0) AS decimal(19,0)) > 50.000000000000000000000
+-- |       Aggregate sum := sum(amount), count := count(amount) [by: item#2 := item]
 -- |         Scan default.sales [columns: item, amount]
 -- |     Scan default.items AS i [columns: id, brand] [filter: brand = 7]

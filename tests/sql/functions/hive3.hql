@@ -15,3 +15,4 @@ CREATE TABLE flags STORED AS PARQUET AS SELECT true AS flag;
 SET hive.metastore.disallow.incompatible.col.type.changes=false;
 ALTER TABLE flags REPLACE COLUMNS (flag STRING);
 SELECT flag FROM flags;
+SELECT months_between('2024-03-02', '2024-02-01'), months_between('2024-03-02', '2024-02-01', false);
