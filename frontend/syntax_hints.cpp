@@ -45,6 +45,10 @@ std::string_view foreignHabit(const Failure& f) {
   if (token.is(FETCH) || spells(f, -1, "offset")) return "write LIMIT count OFFSET skipped";
   if (spells(f, 0, "ilike") || spells(f, -1, "ilike"))
     return "Hive has no ILIKE: write lower(text) LIKE pattern";
+  if (spells(f, 0, "ignore") && spells(f, 1, "nulls"))
+    return "Hive 3 skips NULLs with a second argument, as in last_value(x, true)";
+  if (token.is(LEFT, RIGHT) && f.token(1).is(OPEN) && f.expects(CASE))
+    return "Hive has no LEFT or RIGHT function: write substr(text, 1, n) or substr(text, -n)";
   if (token.is(AMPERSAND) && previous.is(AMPERSAND)) return "write AND, not &&";
   if (token.is(DOT) && f.token(1).is(NUMBER)) return "a number needs a digit before its point";
   if (token.is(COLUMN) && previous.is(ADD)) return "write ADD COLUMNS (name type)";
@@ -82,6 +86,8 @@ std::string_view wrongShape(const Failure& f) {
     return "clauses go in this order, each once: COMMENT, PARTITIONED BY, CLUSTERED BY, SKEWED BY, "
            "ROW FORMAT, STORED AS, LOCATION, TBLPROPERTIES, AS";
   }
+  if (token.is(LATERAL) && f.expects(JOIN))
+    return "LATERAL VIEW goes right after the table that it reads, before any ON";
   if (token.is(ON) && f.expects(JOIN))
     return "ON must follow a JOIN; tables joined by a comma take their condition in WHERE";
   if (token.is(DASH) && previous.end == token.begin && isName(previous.kind))

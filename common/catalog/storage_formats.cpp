@@ -32,6 +32,7 @@ struct JavaClass {
 };
 
 constexpr JavaClass<Container> kOlderInputFormats[] = {
+    {"com.hadoop.mapred.DeprecatedLzoTextInputFormat", Container::Text},
     {"parquet.hive.DeprecatedParquetInputFormat", Container::Parquet},
     {"parquet.hive.MapredParquetInputFormat", Container::Parquet},
 };

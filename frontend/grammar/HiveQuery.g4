@@ -93,7 +93,7 @@ source
       | TABLE '(' rows=valuesClause ')' AS? alias=identifier columns=identifiers?
       | '(' nested=fromSource ')'
       )
-      views+=lateralView*
+      (','? views+=lateralView)*
     ;
 
 functionInput
@@ -110,7 +110,7 @@ tableSample
     ;
 
 lateralView
-    : ','? LATERAL
+    : LATERAL
       ( view=VIEW outer=OUTER? call=term alias=identifier
         (AS columns+=identifier (',' columns+=identifier)*)?
       | TABLE '(' rows=valuesClause ')' AS? alias=identifier columnList=identifiers?

@@ -7,6 +7,8 @@
 
 #include "common/catalog/storage_formats.h"
 #include "common/strings.h"
+#include "runtime/formats/columnar/columnar_file.h"
+#include "runtime/formats/hadoop/codec_names.h"
 #include "runtime/scheduler.h"
 #include "runtime/warehouse/file_changes.h"
 #include "runtime/warehouse/row_router.h"
@@ -287,9 +289,24 @@ class ParallelWriter : public TableWriter {
   std::vector<std::unique_ptr<Worker>> workers_;
 };
 
+/// Many clusters write LZO, whose library is under the GPL. Another codec gives the same rows, and
+/// every reader finds a file's codec in the file or its name, so the script runs with a warning.
+void avoidLzo(FileLayout& layout) {
+  const Container container = containerOfInputFormat(layout.storage.inputFormat);
+  if (container == Container::Orc || container == Container::Parquet) {
+    const char* key = container == Container::Orc ? "orc.compress" : "parquet.compression";
+    if (!equalsIgnoreCase(trim(findOption(layout, key).value_or("")), "LZO")) return;
+    layout.properties[key] = "SNAPPY";
+    layout.warn("hqlc cannot write LZO, so these files are compressed with Snappy");
+  } else if (container != Container::Avro && asksForLzoOutput(*layout.settings)) {
+    layout.warn("hqlc cannot write LZO, so these files are not compressed");
+  }
+}
+
 }  // namespace
 
 Destination makeDestination(std::string folder, FileLayout layout) {
+  avoidLzo(layout);
   // An encoding may start each file with a byte order mark.
   const bool isPlainLines = containerOfInputFormat(layout.storage.inputFormat) == Container::Text &&
                             !layout.properties.contains("serialization.encoding");

@@ -16,6 +16,11 @@ constexpr HadoopCodec kCodecs[] = {
     {Codec::Zstd, "org.apache.hadoop.io.compress.ZStandardCodec", ".zst"},
 };
 
+std::string_view outputCodecClass(const Settings& settings) {
+  return renamedSetting(settings, "mapreduce.output.fileoutputformat.compress.codec",
+                        "mapred.output.compression.codec", kCodecs[0].className);
+}
+
 }  // namespace
 
 HadoopCodec codecOfClass(std::string_view className) {
@@ -38,10 +43,14 @@ HadoopCodec codecOfPath(std::string_view path) {
   return {};
 }
 
+bool asksForLzoOutput(const Settings& settings) {
+  return settings.flag("hive.exec.compress.output") &&
+         trim(outputCodecClass(settings)).starts_with("com.hadoop.compression.lzo.");
+}
+
 HadoopCodec outputCodec(const Settings& settings) {
-  if (!settings.flag("hive.exec.compress.output")) return {};
-  return codecOfClass(renamedSetting(settings, "mapreduce.output.fileoutputformat.compress.codec",
-                                     "mapred.output.compression.codec", kCodecs[0].className));
+  if (!settings.flag("hive.exec.compress.output") || asksForLzoOutput(settings)) return {};
+  return codecOfClass(outputCodecClass(settings));
 }
 
 std::string_view renamedSetting(const Settings& settings, std::string_view key,

@@ -16,8 +16,9 @@ struct HadoopCodec {
 HadoopCodec codecOfClass(std::string_view className);
 /// Hadoop chooses a text file's codec by its name alone.
 HadoopCodec codecOfPath(std::string_view path);
-/// What `hive.exec.compress.output` and the codec setting ask for.
+/// What `hive.exec.compress.output` and the codec setting ask for; no codec in place of LZO.
 HadoopCodec outputCodec(const Settings& settings);
+bool asksForLzoOutput(const Settings& settings);
 /// One of Hadoop's settings that has a newer and an older name.
 std::string_view renamedSetting(const Settings& settings, std::string_view key,
                                 std::string_view olderKey, std::string_view otherwise);
