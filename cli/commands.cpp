@@ -6,6 +6,8 @@ namespace hqlc::cli {
 Command runCommand();
 Command lintCommand();
 Command explainCommand();
+Command lineageCommand();
+Command lspCommand();
 Command testCommand();
 Command dfsCommand();
 Command trashCommand();
@@ -16,9 +18,10 @@ Command schemaCommand();
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
-      {"lint", lintCommand},   {"explain", explainCommand}, {"test", testCommand},
-      {"dfs", dfsCommand},     {"trash", trashCommand},     {"check", checkCommand},
-      {"serve", serveCommand}, {"schema", schemaCommand},
+      {"lint", lintCommand},     {"explain", explainCommand}, {"lineage", lineageCommand},
+      {"lsp", lspCommand},       {"test", testCommand},       {"dfs", dfsCommand},
+      {"trash", trashCommand},   {"check", checkCommand},     {"serve", serveCommand},
+      {"schema", schemaCommand},
   };
   return kCommands;
 }

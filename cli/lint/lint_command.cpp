@@ -5,8 +5,8 @@
 
 #include "cli/lint/baseline.h"
 #include "cli/lint/file_changes.h"
+#include "cli/lint/project_options.h"
 #include "cli/lint/rule_reference.h"
-#include "cli/session_options.h"
 #include "cli/terminal.h"
 #include "common/strings.h"
 #include "driver/lint/find_scripts.h"
@@ -26,22 +26,16 @@ void appendNames(const Arguments& arguments, std::string_view option,
   }
 }
 
-/// `hqlc.yaml` with the command line over it.
-ProjectConfig projectOf(const Arguments& arguments) {
-  ProjectConfig project = connectionOptionsOf(arguments).project;
+ProjectConfig lintedProjectOf(const Arguments& arguments) {
+  ProjectConfig project = projectOf(arguments);
   LintConfig& config = project.lint;
   if (arguments.has("--select")) config.select = config.extendSelect = config.ignore = {};
   appendNames(arguments, "--select", config.select);
   appendNames(arguments, "--extend-select", config.extendSelect);
   appendNames(arguments, "--ignore", config.ignore);
-  for (const std::string& path : arguments.all("--schema")) project.schema.push_back(path);
-  if (const auto version = arguments.value("--hive-version"))
-    project.hiveVersion = std::stoi(*version);
   if (const auto severity = arguments.value("--fail-on"))
     config.failOn = lint::severityNamed(*severity).value();
   config.baseline = arguments.value("--baseline").value_or(config.baseline);
-  if (arguments.has("paths")) config.paths = arguments.all("paths");
-  if (config.paths.empty()) config.paths = {"."};
   return project;
 }
 
@@ -50,12 +44,9 @@ class LintRun {
  public:
   LintRun(const Arguments& arguments, const ProjectConfig& project,
           const std::vector<Script>& scripts)
-      : options_(lintOptionsOf(project)),
+      : options_(lintOptionsOf(arguments, project)),
         schema_(findSchemaScripts(project, scripts)),
-        baseline_(arguments.has("--write-baseline") ? "" : project.lint.baseline) {
-    options_.database = toLower(arguments.value("--database").value_or(options_.database));
-    if (arguments.has("--warehouse")) options_.warehouse = readWarehouseCatalog(project);
-  }
+        baseline_(arguments.has("--write-baseline") ? "" : project.lint.baseline) {}
 
   LintedFiles check(const std::vector<Script>& scripts) {
     for (Script& file : schema_) {
@@ -152,7 +143,7 @@ int runLint(const Arguments& arguments) {
                                            : listRules());
     return 0;
   }
-  const ProjectConfig project = projectOf(arguments);
+  const ProjectConfig project = lintedProjectOf(arguments);
   const std::vector<std::string>& paths = project.lint.paths;
   const bool fixes = arguments.has("--fix") || arguments.has("--diff");
   const bool filters = arguments.has("--fix") && std::count(paths.begin(), paths.end(), "-") > 0;
@@ -178,11 +169,8 @@ int runLint(const Arguments& arguments) {
 }  // namespace
 
 Command lintCommand() {
-  return {
-      .summary = "Find what would fail, lose data, give wrong rows or waste a scan",
-      .options =
-          {
-              {"paths", "PATH", "Files and folders; - is standard input (default: .)", true},
+  return {.summary = "Find what would fail, lose data, give wrong rows or waste a scan",
+          .options = withProjectOptions({
               {"--format", "FORMAT", "Default: text", false, reportFormats()},
               {"--select", "RULES", "Run only these rules and groups, separated by commas", true},
               {"--extend-select", "RULES", "Run these too, such as upgrades", true},
@@ -197,26 +185,15 @@ Command lintCommand() {
               {"--unsafe-fixes", "", "Include the fixes that change results or guess"},
               {"--baseline", "FILE", "Leave out the findings that this file accepts"},
               {"--write-baseline", "", "Accept all current findings in the baseline"},
-              {"--schema", "PATH", "Read table definitions from here too", true},
-              {"--warehouse", "DIR", "Read table definitions from this warehouse too"},
-              {"--database", "NAME", "The database that scripts start in"},
-              {"-d,--define,--hivevar", "NAME=VALUE", "Set the variable ${NAME}", true},
-              {"--hiveconf", "KEY=VALUE", "A setting of the cluster", true},
-              {"--hive-version",
-               "N",
-               "The cluster's major version (default: 3)",
-               false,
-               {"2", "3", "4"}},
-              {"--threads", "N", "Use this many threads (default: one for each core)"},
               {"--list-rules", "", "List the rules"},
               {"--explain", "RULE", "Say why a rule exists, with examples"},
-          },
-      .examples =
-          "  hqlc lint .\n"
-          "  hqlc lint --fix jobs/daily.hql\n"
-          "  hqlc lint --schema ddl --format sarif jobs > lint.sarif\n"
-          "  hqlc lint --explain not-in-nullable",
-      .run = runLint};
+          }),
+          .examples =
+              "  hqlc lint .\n"
+              "  hqlc lint --fix jobs/daily.hql\n"
+              "  hqlc lint --schema ddl --format sarif jobs > lint.sarif\n"
+              "  hqlc lint --explain not-in-nullable",
+          .run = runLint};
 }
 
 }  // namespace hqlc::cli

@@ -1,7 +1,5 @@
 #include "driver/pictures/lineage_picture.h"
 
-#include <fmt/format.h>
-
 namespace hqlc::pictures {
 namespace {
 
@@ -20,7 +18,7 @@ Picture::Box boxOf(const std::string& name, const lineage::Dataset& dataset) {
 }  // namespace
 
 Picture lineagePicture(const lineage::Graph& graph) {
-  Picture picture{.kind = Picture::Kind::Lineage};
+  Picture picture{.kind = Picture::Kind::Lineage, .title = "Lineage"};
   std::map<std::string_view, size_t> numbers;
   size_t columns = 0;
   for (const auto& [name, dataset] : graph.datasets) {
@@ -28,7 +26,6 @@ Picture lineagePicture(const lineage::Graph& graph) {
     picture.boxes.push_back(boxOf(name, dataset));
     columns += dataset.columns.size();
   }
-  picture.title = fmt::format("Lineage of {} tables", numbers.size());
   picture.isFolded = columns > kMostColumnsUnfolded;
 
   std::set<std::pair<size_t, size_t>> arrows;

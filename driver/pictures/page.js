@@ -124,11 +124,20 @@ function drawCurve([start, ...rest], className) {
   byId("arrows").append(curve);
 }
 
+// The left (0) or right (1) end of a row.
+function anchor([box, row], side) {
+  const frame = frames.get(box);
+  return [frame.x + side * frame.width, frame.y + ROW_HEIGHT * (frame.rows.indexOf(row) + 1.5)];
+}
+
+// An arrow between tables joins their headings, or it would seem to join two columns.
+function routeOf({ from, to, points }) {
+  const [start, end] = [anchor([from, HEADING], 1), anchor([to, HEADING], 0)];
+  if (picture.isPlan || end[0] <= start[0]) return points;
+  return [start, [start[0] + 45, start[1]], ...points.slice(2, -2), [end[0] - 45, end[1]], end];
+}
+
 function drawLink({ from, to, kind = "" }) {
-  const anchor = ([box, row], side) => {
-    const frame = frames.get(box);
-    return [frame.x + side * frame.width, frame.y + ROW_HEIGHT * (frame.rows.indexOf(row) + 1.5)];
-  };
   const endSide = from[0] === to[0] ? 1 : 0;
   const [start, end] = [anchor(from, 1), anchor(to, endSide)];
   drawCurve([start, [start[0] + 45, start[1]], [end[0] + (endSide ? 45 : -45), end[1]], end], `lit ${kind}`);
@@ -141,11 +150,11 @@ function draw() {
   frames = isPacked() ? pathFrames(path) : wholeFrames();
   byId("boxes").replaceChildren(...[...frames].map(([index, frame]) => drawBox(index, frame, path)));
   byId("arrows").replaceChildren();
-  for (const { from, points } of isPacked() ? [] : picture.arrows) {
-    drawCurve(points, path ? "dim" : picture.boxes[from].hot ? "hot" : "");
+  for (const arrow of isPacked() ? [] : picture.arrows) {
+    drawCurve(routeOf(arrow), path ? "dim" : picture.boxes[arrow.from].hot ? "hot" : "");
   }
   for (const edge of path?.edges ?? []) {
-    if (edge.arrow && !isPacked()) drawCurve(edge.arrow.points, "lit");
+    if (edge.arrow && !isPacked()) drawCurve(routeOf(edge.arrow), "lit");
     else if (String(edge.from) !== String(edge.to)) drawLink(edge);
   }
   byId("panel").replaceChildren(...(chosen ? describeChosen(path) : describePicture()));
