@@ -1,6 +1,7 @@
 #include "runtime/formats/codec.h"
 
 #include <bzlib.h>
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <lz4.h>
 #include <snappy-c.h>
@@ -132,12 +133,30 @@ Written tryDecompress(Codec codec, std::string_view input, char* out, size_t cap
   return std::nullopt;
 }
 
+/// ORC's default codec, so most of the time of writing it. ISA-L's first level is about as small as
+/// the fast level that Hive uses, and five times as fast.
+size_t deflateQuickly(std::string_view input, char* out, size_t capacity) {
+  thread_local const auto stream = std::make_unique<isal_zstream>();
+  thread_local std::vector<uint8_t> tables(ISAL_DEF_LVL1_DEFAULT);
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 1;
+  stream->level_buf = tables.data();
+  stream->level_buf_size = tables.size();
+  stream->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(input.data()));
+  stream->avail_in = input.size();
+  stream->next_out = reinterpret_cast<uint8_t*>(out);
+  stream->avail_out = capacity;
+  stream->end_of_stream = 1;
+  return isal_deflate_stateless(stream.get()) == COMP_OK ? stream->total_out : 0;
+}
+
 /// Gives the compressed size, or 0 on failure.
 size_t compressInto(Codec codec, std::string_view input, char* out, size_t capacity) {
   const char* data = input.empty() ? "" : input.data();
   switch (codec) {
     case Codec::Snappy:
       return snappy_compress(data, input.size(), out, &capacity) == SNAPPY_OK ? capacity : 0;
+    case Codec::Deflate: return deflateQuickly({data, input.size()}, out, capacity);
     case Codec::Zstd: {
       thread_local const auto context = owned<ZSTD_freeCCtx>(ZSTD_createCCtx());
       const size_t size =
@@ -156,9 +175,8 @@ size_t compressInto(Codec codec, std::string_view input, char* out, size_t capac
     default: {
       thread_local const auto deflater =
           owned<libdeflate_free_compressor>(libdeflate_alloc_compressor(kDeflateLevel));
-      const auto deflate = codec == Codec::Gzip   ? libdeflate_gzip_compress
-                           : codec == Codec::Zlib ? libdeflate_zlib_compress
-                                                  : libdeflate_deflate_compress;
+      const auto deflate =
+          codec == Codec::Gzip ? libdeflate_gzip_compress : libdeflate_zlib_compress;
       return deflate(deflater.get(), data, input.size(), out, capacity);
     }
   }

@@ -204,6 +204,37 @@ TEST_CASE("columns and fields are matched by name, or by position if asked") {
   }
 }
 
+TEST_CASE("ORC reads back runs, sorted values and extremes in both versions") {
+  std::mt19937_64 random(2);
+  std::vector<Row> rows;
+  while (rows.size() < 30'000) {
+    uint64_t value = random() >> random() % 64;
+    const uint64_t step = random() % 3 == 0 ? 0 : random() >> random() % 64;
+    const uint64_t jitter = random() % 2 == 0 ? 1 : 1 + random() % 300;
+    const uint64_t sign = random() % 2 == 0 ? 1 : -1;
+    for (uint64_t left = random() % 700; left > 0; --left) {
+      value += sign * (step + random() % jitter);
+      rows.push_back({Value::ofBigInt(static_cast<int64_t>(value))});
+    }
+  }
+  for (const char* version : {"0.11", "0.12"}) {
+    TestTable table(specOf("ORC", "n:bigint", {{"orc.write.format", version}}));
+    requireSameRows(table.read(table.encode(rows)), rows);
+  }
+}
+
+TEST_CASE("ORC's Bloom filters have the bits that Apache's writer sets") {
+  using namespace std::string_view_literals;
+  TestTable table(specOf("ORC", "n:bigint,s:string",
+                         {{"orc.compress", "none"},
+                          {"orc.row.index.stride", "10"},
+                          {"orc.bloom.filter.columns", "*"}}));
+  const std::string bytes =
+      table.encode({{Value::ofBigInt(-7), Value::ofString("a longer string")}});
+  CHECK(bytes.find("\x08\x04\x1a\x08\x00\x00\x00\x00\x80\x00\x0c\x40"sv) != std::string::npos);
+  CHECK(bytes.find("\x08\x04\x1a\x08\x00\x21\x00\x80\x00\x00\x40\x00"sv) != std::string::npos);
+}
+
 TEST_CASE("ORC files of ACID events are refused") {
   TestTable table(specOf("ORC",
                          "operation:int,originalTransaction:bigint,bucket:int,rowId:bigint,"

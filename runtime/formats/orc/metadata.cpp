@@ -8,16 +8,7 @@
 namespace hqlc::orc {
 namespace {
 
-constexpr std::string_view kMagic = "ORC";
-
-TypeKind kindOf(uint64_t code) {
-  using enum TypeKind;
-  constexpr TypeKind kKinds[] = {Boolean,         TinyInt, SmallInt, Int,       BigInt,  Float,
-                                 Double,          String,  Binary,   Timestamp, Array,   Map,
-                                 Struct,          Union,   Decimal,  Date,      Varchar, Char,
-                                 TimestampLocalTz};
-  return code < std::size(kKinds) ? kKinds[code] : Opaque;
-}
+TypeKind kindOf(uint64_t code) { return code < kKinds.size() ? kKinds[code] : TypeKind::Opaque; }
 
 FileType readType(std::string_view message) {
   FileType type{.kind = kindOf(0)};

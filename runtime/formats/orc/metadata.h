@@ -8,6 +8,32 @@
 // The footers and indexes of an ORC file. Enumerations are numbered as in the file.
 namespace hqlc::orc {
 
+constexpr std::string_view kMagic = "ORC";
+
+/// By their numbers in the file.
+constexpr auto kKinds = [] {
+  using enum TypeKind;
+  return std::array{Boolean,
+                    TinyInt,
+                    SmallInt,
+                    Int,
+                    BigInt,
+                    Float,
+                    Double,
+                    String,
+                    Binary,
+                    Timestamp,
+                    Array,
+                    Map,
+                    Struct,
+                    Union,
+                    TypeKind::Decimal,
+                    Date,
+                    Varchar,
+                    Char,
+                    TimestampLocalTz};
+}();
+
 /// A node of the file's type tree; its place in `Footer::types` is its column number.
 struct FileType {
   /// Opaque for a kind that hqlc does not know.
@@ -55,6 +81,8 @@ enum class StreamKind : uint8_t {
   DictionaryData = 3,
   Secondary = 5,
   RowIndex = 6,
+  /// Written, but not read.
+  BloomFilter = 8,
 };
 
 struct StripeColumn {

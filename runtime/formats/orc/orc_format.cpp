@@ -1,7 +1,7 @@
 #include "runtime/formats/orc/orc_format.h"
 
 #include "runtime/formats/orc/orc_file.h"
-#include "runtime/formats/orc/orc_writer.h"
+#include "runtime/formats/orc/write/orc_writer.h"
 #include "runtime/formats/row_format.h"
 
 namespace hqlc {

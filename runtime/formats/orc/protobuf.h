@@ -6,6 +6,8 @@
 
 namespace hqlc::orc {
 
+enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
+
 /// Walks the fields of one Protocol Buffers message.
 class ProtoReader {
  public:
@@ -41,12 +43,50 @@ class ProtoReader {
   }
 
  private:
-  enum WireType : uint8_t { kVarint = 0, kFixed64 = 1, kSized = 2, kFixed32 = 5 };
-
   ByteReader in_;
   uint64_t field_ = 0;
   uint64_t integer_ = 0;
   std::string_view bytes_;
+};
+
+/// Builds one message. A message within it is added as bytes.
+class ProtoWriter {
+ public:
+  ProtoWriter& integer(uint32_t field, uint64_t value) {
+    appendVarint(tagged(field, kVarint), value);
+    return *this;
+  }
+  ProtoWriter& signedInteger(uint32_t field, int64_t value) {
+    appendZigzag(tagged(field, kVarint), value);
+    return *this;
+  }
+  ProtoWriter& real(uint32_t field, double value) {
+    appendLittle(tagged(field, kFixed64), value);
+    return *this;
+  }
+  ProtoWriter& bytes(uint32_t field, std::string_view value) {
+    appendVarint(tagged(field, kSized), value.size());
+    text_ += value;
+    return *this;
+  }
+  ProtoWriter& message(uint32_t field, const ProtoWriter& value) {
+    return bytes(field, value.text_);
+  }
+  ProtoWriter& integers(uint32_t field, const std::vector<uint64_t>& values) {
+    std::string packed;
+    for (const uint64_t value : values) appendVarint(packed, value);
+    return values.empty() ? *this : bytes(field, packed);
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string& tagged(uint32_t field, WireType type) {
+    appendVarint(text_, field * 8 + type);
+    return text_;
+  }
+
+  std::string text_;
 };
 
 }  // namespace hqlc::orc

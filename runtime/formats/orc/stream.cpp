@@ -1,29 +1,44 @@
 #include "runtime/formats/orc/stream.h"
 
-#include "runtime/formats/codec.h"
+#include <dlfcn.h>
+
+#include "common/diagnostic.h"
 #include "runtime/formats/orc/module/module.h"
 
 namespace hqlc::orc {
 namespace {
 
-constexpr size_t kChunkHeaderSize = 3;
 constexpr size_t kUncompressedReadSize = size_t{60} * 1024;
 
+size_t decompressLzo(std::string_view chunk, char* out, size_t capacity) {
+  static const auto kDecompress = [] {
+    void* library = dlopen("libhqlc_orc.so", RTLD_LAZY);
+    void* entry = library != nullptr ? dlsym(library, "hqlcDecompressLzo") : nullptr;
+    if (entry == nullptr) fail("cannot load the module for LZO: {}", dlerror());
+    return reinterpret_cast<decltype(&hqlcDecompressLzo)>(entry);
+  }();
+  const int64_t size = kDecompress(chunk.data(), chunk.size(), out, capacity);
+  if (size < 0) failDamaged("it is not valid LZO");
+  return size;
+}
+
 size_t decompressChunk(Compression compression, std::string_view chunk, char* out) {
-  const size_t capacity = compression.blockSize;
-  switch (compression.kind) {
-    case CompressionKind::Zlib: return decompressUpTo(Codec::Deflate, chunk, out, capacity);
-    case CompressionKind::Snappy: return decompressUpTo(Codec::Snappy, chunk, out, capacity);
-    case CompressionKind::Lz4: return decompressUpTo(Codec::Lz4, chunk, out, capacity);
-    case CompressionKind::Zstd: return decompressUpTo(Codec::Zstd, chunk, out, capacity);
-    default: break;
-  }
-  const std::optional<size_t> size = loadModule().decompressLzo(chunk, out, capacity);
-  if (!size) failDamaged("it is not valid LZO");
-  return *size;
+  return compression.kind == CompressionKind::Lzo
+             ? decompressLzo(chunk, out, compression.blockSize)
+             : decompressUpTo(codecOf(compression.kind), chunk, out, compression.blockSize);
 }
 
 }  // namespace
+
+Codec codecOf(CompressionKind kind) {
+  switch (kind) {
+    case CompressionKind::Zlib: return Codec::Deflate;
+    case CompressionKind::Snappy: return Codec::Snappy;
+    case CompressionKind::Lz4: return Codec::Lz4;
+    case CompressionKind::Zstd: return Codec::Zstd;
+    default: return Codec::None;
+  }
+}
 
 void Stream::open(const InputFile& input, Compression compression, Extent extent) {
   input_ = &input;

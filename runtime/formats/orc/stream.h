@@ -3,12 +3,19 @@
 #include <vector>
 
 #include "runtime/formats/bytes.h"
+#include "runtime/formats/codec.h"
 #include "runtime/formats/input_file.h"
 
 namespace hqlc::orc {
 
 /// Numbered as in the file.
 enum class CompressionKind : uint8_t { None, Zlib, Snappy, Lzo, Lz4, Zstd };
+
+/// Not for LZO.
+Codec codecOf(CompressionKind kind);
+
+/// Twice the size of the chunk, plus one if it is stored as it was.
+constexpr size_t kChunkHeaderSize = 3;
 
 struct Compression {
   CompressionKind kind = CompressionKind::None;

@@ -1,6 +1,7 @@
 #include "runtime/formats/parquet/chunk_writer.h"
 
 #include "runtime/formats/codec.h"
+#include "runtime/formats/columnar/dictionary_encoder.h"
 #include "runtime/formats/parquet/page_reader.h"
 #include "runtime/formats/parquet/thrift.h"
 #include "runtime/formats/parquet/value_encoders.h"
