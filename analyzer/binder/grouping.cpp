@@ -225,7 +225,7 @@ ExprPtr bindGroupingBits(const Exprs& keys, Span span, const Place& place) {
   for (size_t i = 0; i < keys.size(); ++i) {
     const std::optional<size_t> index = indexOfKey(aggregate, *keys[i]);
     if (!index || keys.size() > kMaxGroupingKeys) {
-      return binder.invalid(kInvalidQuery, keys[i]->span, "grouping takes keys of GROUP BY");
+      return binder.invalid(kGroupingOfNonKey, keys[i]->span, "grouping takes keys of GROUP BY");
     }
     if (aggregate.groupingSets.empty() || aggregate.keys.size() > kMaxGroupingKeys) continue;
     const ExprPtr bit = callBuiltIn(binder, "&",

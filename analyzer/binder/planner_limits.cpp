@@ -82,6 +82,20 @@ void noteSubquery(const ast::Subquery& subquery, bool correlated, Span span, con
   }
 }
 
+void noteSortKeys(Binder& binder, const ast::Query& query, const Sort& sort,
+                  const QueryBlock& block) {
+  // A clause elsewhere may make this query a subquery, whose ORDER BY Hive drops unseen.
+  const auto& clause = binder.oldPlannerClause;
+  if (!query.orderBy || block.itemsAreOpen || !clause || !query.span.contains(clause->span)) return;
+  Substitution outputs(block.scope, [&](const ExprPtr& column) {
+    noteNeedsCalcite(binder, isQualified(*column) ? kUnknownQualifiedColumn : kUnknownColumn,
+                     column->span, "ORDER BY a column that is not selected");
+    return column;
+  });
+  for (const Item& item : block.items) outputs.add(item.expr, item.id);
+  for (const SortKey& key : sort.keys) outputs.apply(key.expr);
+}
+
 bool usesCalcite(const Binder& binder) {
   return binder.isHive4() ||
          (!binder.oldPlannerClause && binder.settings().flag("hive.cbo.enable"));
@@ -93,7 +107,7 @@ void checkPlanners(Binder& binder) {
   if (const auto& clause = binder.oldPlannerClause) {
     reportLimit(binder, mistake, span,
                 fmt::format("Hive cannot plan {} in a statement with {}", form, clause->what),
-                "use a join, or a temporary table")
+                "rewrite the one, or compute the other into a temporary table")
         .withNote(clause->span, "this turns off Hive's cost-based planner");
     return;
   }

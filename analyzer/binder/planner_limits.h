@@ -14,6 +14,9 @@ void noteOldPlannerClauses(Binder& binder, const ast::Query& query);
 /// Notes a form that only Calcite plans.
 void noteNeedsCalcite(Binder& binder, Mistake mistake, Span span, std::string_view form);
 void noteSubquery(const ast::Subquery& subquery, bool correlated, Span span, const Place& place);
+/// Notes an ORDER BY key that the block does not select.
+void noteSortKeys(Binder& binder, const ast::Query& query, const Sort& sort,
+                  const QueryBlock& block);
 /// As far as the statement has been bound.
 bool usesCalcite(const Binder& binder);
 /// Once the statement is bound, refuses it if neither planner takes it.

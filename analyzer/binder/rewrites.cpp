@@ -221,6 +221,18 @@ void checkWhens(Binder& binder, const ast::Merge& merge) {
   }
 }
 
+/// Hive tells the rows that do not match by the target's columns in ON being NULL.
+void checkUsesTarget(Binder& binder, const Expr& on, const Changed& changed) {
+  const auto mayBeOfTarget = [&](const Expr& part) {
+    if (part.kind != ExprKind::Column) return part.kind == ExprKind::Opaque;
+    return std::any_of(changed.columns.begin(), changed.columns.end(),
+                       [&](const ExprPtr& column) { return column->column == part.column; });
+  };
+  if (!changed.table || anyExpr(on, mayBeOfTarget)) return;
+  binder.error(kMergeIgnoresTarget, on.span, "with WHEN NOT MATCHED, ON must use a column of '{}'",
+               changed.table->name);
+}
+
 /// The rows of target and source side by side.
 struct Merged {
   PlanPtr plan;
@@ -242,6 +254,7 @@ Merged joinForMerge(Binder& binder, const ast::Merge& merge, const Changed& chan
                         : hasAction(merge, Action::Insert) ? JoinKind::Full
                                                            : JoinKind::Left;
   const ExprPtr on = bindCondition(*merge.on.expr, {binder, merged.block, Clause::On});
+  if (hasAction(merge, Action::Insert)) checkUsesTarget(binder, *on, changed);
   merged.plan = makePlan(Join{kind, conjunctsOf(on)}, {merged.plan, source.plan}, merge.on.span);
   if (!rewrites) return merged;
 

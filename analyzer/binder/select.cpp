@@ -192,6 +192,7 @@ Rows selectItems(Binder& binder, const ast::Query& query, QueryBlock& block, Pla
   Tail tail = bindConditions(binder, block);
   if (!select.transform) {
     tail.sort = bindSort(binder, query, block);
+    noteSortKeys(binder, query, tail.sort, block);
     if (select.distinct || !tail.sort.isOrderBy) restrictToOutputs(binder, tail.sort, block);
   }
   rows.plan = addOutputs(assemble(binder, std::move(input), block, tail), block);

@@ -120,6 +120,27 @@ Storage scriptFormat(Binder& binder, const std::optional<ast::RowFormat>& writte
   return storage;
 }
 
+using Replacement = std::pair<std::string_view, std::string_view>;
+
+// What hive.transform.escape.input does to text. On the way back, Ctrl-A holds the place of a
+// backslash so that it escapes nothing more; Hive too lets no value have that character.
+constexpr Replacement kEscapes[] = {{"\\", "\\\\"}, {"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}};
+constexpr Replacement kUnescapes[] = {
+    {"\\\\", "\1"}, {"\\n", "\n"}, {"\\r", "\r"}, {"\\t", "\t"}, {"\1", "\\"}};
+
+void replaceInText(Binder& binder, Rows& rows, std::span<const Replacement> replacements) {
+  for (Item& item : rows.items) {
+    if (!item.output.type.is(TypeKind::String)) continue;
+    ExprPtr text = binder.columns.reference(item.id);
+    for (const auto& [from, to] : replacements) {
+      text =
+          callBuiltIn(binder, "replace",
+                      {text, makeLiteral(Value::ofString(from)), makeLiteral(Value::ofString(to))});
+    }
+    item.id = project(binder, rows.plan, {text})[0];
+  }
+}
+
 }  // namespace
 
 void addLateralView(Binder& binder, const ast::LateralView& view, From& from) {
@@ -169,6 +190,8 @@ Rows bindTransform(Binder& binder, const ast::Transform& transform, Rows input) 
     }
   }
   checkUniqueNames(binder, rows);
+  const bool escapes = binder.settings().flag("hive.transform.escape.input");
+  if (escapes) replaceInText(binder, input, kEscapes);
   Transform script{.command = transform.script.value,
                    .inputFormat = scriptFormat(binder, transform.inputFormat, input),
                    .outputFormat = scriptFormat(binder, transform.outputFormat, rows),
@@ -178,6 +201,7 @@ Rows bindTransform(Binder& binder, const ast::Transform& transform, Rows input) 
   }
   for (const Item& item : rows.items) script.columns.push_back(item.id);
   rows.plan = makePlan(std::move(script), {std::move(input.plan)}, transform.span);
+  if (escapes) replaceInText(binder, rows, kUnescapes);
   return rows;
 }
 

@@ -28,7 +28,7 @@ bool hasVoid(const Type& type) {
 void checkCtasClauses(const ast::CreateTable& create, const Context& context) {
   const bool isHive4 = context.settings().hiveVersion >= 4;
   if (create.like) {
-    refuse(10064, create.like.span,
+    refuse(10063, create.like.span,
            "Create table command does not allow LIKE and AS-SELECT in the same command", kCtasRule);
   }
   if (create.columns) {

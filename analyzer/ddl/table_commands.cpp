@@ -205,7 +205,8 @@ BoundRepair bind(const ast::Msck& msck, const Context& context) {
 BoundExport bind(const ast::Export& exported, const Context& context) {
   const TablePtr table = requireKnownTable(exported.table, context);
   if (isView(*table) || isNonNative(*table)) {
-    refuse(10090, exported.table.span, "Only a native table can be exported", kUnsupportedRule);
+    refuse(isView(*table) ? 10090 : 10121, exported.table.span,
+           "Only a native table can be exported", kUnsupportedRule);
   }
   return {table, bindPartitions(*table, exported.partition, context), exported.path.value};
 }

@@ -161,6 +161,10 @@ void settleTransactional(Table& table, const Table* previous, Span span) {
   if (kind != "default" && kind != "insert_only") {
     refuseLate(span, "'transactional_properties' may only be 'default' or 'insert_only'");
   }
+  if (previous != nullptr && !wasTransactional && !isFullAcid(table) &&
+      table.storage.skew.storedAsDirectories) {
+    refuseLate(span, "A table that is STORED AS DIRECTORIES cannot become insert-only");
+  }
   if (wasTransactional && isFullAcid(*previous) && !isFullAcid(table)) {
     refuseLate(span, "Cannot convert a full ACID table to an insert-only one");
   }

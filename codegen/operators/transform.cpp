@@ -23,6 +23,9 @@ void translate(const Transform& transform, const Translation& at) {
   Settings settings = translator.session.settings;
   settings.set("hive.exec.compress.output", "false");
   settings.set("hqlc.strict.text", "false");
+  // Settings reach the script as its environment, where this one tells the scripts of a plan apart.
+  settings.set(std::string(settings.text("hive.script.operator.id.env.var")),
+               "SCR_" + std::to_string(static_cast<uint32_t>(transform.columns[0])));
   FileLayout output = layoutOf(transform.outputFormat, settings);
   if (transform.lastColumnTakesRest)
     output.properties["serialization.last.column.takes.rest"] = "true";

@@ -15,18 +15,32 @@ namespace {
 
 constexpr std::string_view kMetadataFile = "_metadata";
 constexpr int kInvalidPath = 10027;
+constexpr int kInputOutputError = 10320;
+
+/// Hive opens the file system of an export while it compiles the statement.
+std::string qualifyExport(const Locations& locations, const std::string& path) {
+  try {
+    return locations.qualify(path);
+  } catch (Error& error) {
+    error.diagnostic.phase = Phase::Semantic;
+    error.diagnostic.code = kInputOutputError;
+    throw;
+  }
+}
 
 /// Where an export keeps the files of the table, or of the partition with these values.
 std::string dataFolder(std::string_view exportFolder, const Table& table,
                        const std::vector<std::string>& values) {
-  return joinPath(exportFolder, values.empty() ? "data" : partitionName(table.partitionKeys, values));
+  return joinPath(exportFolder,
+                  values.empty() ? "data" : partitionName(table.partitionKeys, values));
 }
 
 void copyFiles(FileChanges& changes, const std::vector<FileInfo>& files, std::string_view from,
                const std::string& to) {
   changes.makeFolders(to);
   for (const FileInfo& file : files) {
-    const std::string_view name = file.path == from ? baseName(from) : relativePath(file.path, from);
+    const std::string_view name =
+        file.path == from ? baseName(from) : relativePath(file.path, from);
     changes.copy(file.path, joinPath(to, name));
   }
 }
@@ -76,7 +90,7 @@ class Import {
       : transaction_(transaction),
         syntax_(syntax),
         locations_(transaction.warehouse().locations()),
-        source_(locations_.qualify(syntax.path.value)),
+        source_(qualifyExport(locations_, syntax.path.value)),
         location_(syntax.location ? locations_.qualify(syntax.location.value) : "") {}
 
   void run() {
@@ -115,7 +129,8 @@ class Import {
     const ast::QualifiedName& name = syntax_.table;
     table.database = name.database ? name.database.lower : transaction_.session().database;
     if (name) table.name = name.name.lower;
-    if (!catalog.database(table.database)) reject(10072, "Database does not exist: {}", table.database);
+    if (!catalog.database(table.database))
+      reject(10072, "Database does not exist: {}", table.database);
     if (table.name.empty() || table.name.find('.') != std::string::npos) {
       reject(0, "'{}' cannot name a table", table.name);
     }
@@ -149,8 +164,8 @@ class Import {
              partitionName(table->partitionKeys, partition.values));
     }
     if (readsInPlace() || !location_.empty()) {
-      partition.storage.location =
-          Locations::uri(dataFolder(readsInPlace() ? source_ : location_, *table, partition.values));
+      partition.storage.location = Locations::uri(
+          dataFolder(readsInPlace() ? source_ : location_, *table, partition.values));
     }
     transaction_.apply(PutPartition{table, partition});
     if (!readsInPlace()) fill(table, partition.values);
@@ -184,8 +199,9 @@ class Import {
 void exportTable(Transaction& transaction, const BoundExport& bound, const ast::Export& syntax) {
   const Locations& locations = transaction.warehouse().locations();
   FileChanges& changes = transaction.files();
-  const std::string folder = transaction.folderOf(locations.qualify(bound.path));
-  if (changes.exists(folder) && (!changes.status(folder).isFolder() || !changes.names(folder).empty())) {
+  const std::string folder = transaction.folderOf(qualifyExport(locations, bound.path));
+  if (changes.exists(folder) &&
+      (!changes.status(folder).isFolder() || !changes.names(folder).empty())) {
     reject(kInvalidPath, "Invalid path: Target is not an empty directory : {}", folder);
   }
   changes.writeFile(joinPath(folder, kMetadataFile),

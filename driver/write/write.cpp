@@ -44,6 +44,10 @@ class Replaced {
 
 /// hqlc is one node, so both of Hive's limits apply to the whole statement.
 void checkDynamicPartitionCount(const Settings& settings, int64_t count) {
+  // Each partition has at least one file.
+  if (const int64_t files = settings.integer("hive.exec.max.created.files"); count > files) {
+    fail("the statement makes more than {} files, the limit in hive.exec.max.created.files", files);
+  }
   const int64_t most = settings.integer("hive.exec.max.dynamic.partitions");
   const int64_t mostPerNode = settings.integer("hive.exec.max.dynamic.partitions.pernode");
   // Hive checks the limit for a node before it adds a partition, and so allows one more.
@@ -100,12 +104,19 @@ std::vector<WrittenFolder> stageTable(Transaction& transaction, const TableTarge
     }
     return makeDestination(part.folder(), tables.layout(*table, storage));
   };
-  return stageRows(transaction,
-                   {.columns = table->columns(),
-                    .dynamicKeyCount = target.dynamicKeyCount(),
-                    .bucketCount = target.isBucketed() ? table->storage.bucketCount : 0,
-                    .destinationOf = destinationOf},
-                   produce);
+  std::vector<WrittenFolder> folders =
+      stageRows(transaction,
+                {.columns = table->columns(),
+                 .dynamicKeyCount = target.dynamicKeyCount(),
+                 .bucketCount = target.isBucketed() ? table->storage.bucketCount : 0,
+                 .destinationOf = destinationOf},
+                produce);
+  if (partitionCount == 0 && target.dynamicKeyCount() > 0 &&
+      target.mode != TableTarget::Mode::Rewrite &&
+      transaction.session().settings.flag("hive.error.on.empty.partition")) {
+    fail("the statement makes no partition, and hive.error.on.empty.partition is true");
+  }
+  return folders;
 }
 
 void publishTable(Transaction& transaction, const TableTarget& target,

@@ -14,6 +14,10 @@ SELECT k FROM t WHERE k IN (WITH q AS (SELECT 1) SELECT * FROM q);
 SELECT nullif(1, 'a');
 SELECT a[1L] FROM t;
 INSERT INTO p PARTITION (dt = '') VALUES (1);
+SELECT grouping(a) FROM t GROUP BY k WITH ROLLUP;
+CREATE TABLE acid (k INT) STORED AS ORC TBLPROPERTIES ('transactional' = 'true');
+UPDATE acid SET j = 1;
+MERGE INTO acid USING t ON t.k = 1 WHEN NOT MATCHED THEN INSERT VALUES (t.k);
 -- Their neighbours that Hive takes.
 SELECT rank() OVER (ORDER BY a), sum(k) OVER (PARTITION BY a ORDER BY a ROWS 1 PRECEDING) FROM t;
 SELECT nullif('a', NULL), 1 IS TRUE, 0 IS FALSE;

@@ -1,0 +1,10 @@
+SET hive.cli.errors.ignore=true;
+SET hive.exec.dynamic.partition.mode=nonstrict;
+CREATE TABLE t (a INT) PARTITIONED BY (p INT);
+INSERT INTO t PARTITION (p) SELECT 1, 1 WHERE false;
+SET hive.error.on.empty.partition=true;
+INSERT INTO t PARTITION (p) SELECT 1, 1 WHERE false;
+SET hive.exec.max.created.files=2;
+INSERT INTO t PARTITION (p) VALUES (1, 1), (2, 2), (3, 3);
+INSERT INTO t PARTITION (p) VALUES (4, 4), (5, 5);
+SHOW PARTITIONS t;
