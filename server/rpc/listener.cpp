@@ -129,7 +129,7 @@ class Server {
   void admit(Descriptor socket);
   void attend(Visitor& visitor) const;
   void converse(const Descriptor& socket) const;
-  bool waitForCall(const Channel& channel, const Service& service) const;
+  bool waitForCall(const Channel& channel, const Service* service) const;
   void forgetThoseWhoLeft() {
     visitors_.remove_if([](const Visitor& visitor) { return visitor.hasLeft.load(); });
   }
@@ -189,21 +189,23 @@ void Server::converse(const Descriptor& socket) const {
   if (copy < 0) fail("{}", std::strerror(errno));
   const auto channel =
       std::make_shared<Channel>(tls_ ? tls_->createSocket(copy) : std::make_shared<TSocket>(copy));
+  // A client with no login may connect long before its first call, as impyla does.
+  if (!passwords_ && !waitForCall(*channel, nullptr)) return;
   const Peer peer{authenticate(*channel, passwords_ ? &*passwords_ : nullptr), *channel,
                   isDraining};
   const std::unique_ptr<Protocol> protocol = binaryProtocol(channel, kRequestLimits.bytes);
   const std::unique_ptr<Service> service = makeService_(peer);
-  while (waitForCall(*channel, *service)) {
+  while (waitForCall(*channel, service.get())) {
     channel->expectMessage(kRequestLimits);
     Call call(*protocol);
     call.isOneWay() ? call.read() : service->answer(call);
   }
 }
 
-bool Server::waitForCall(const Channel& channel, const Service& service) const {
+bool Server::waitForCall(const Channel& channel, const Service* service) const {
   const int64_t start = nowInMilliseconds();
   while (!channel.waitForInput(kTickMilliseconds)) {
-    if (isDraining && !service.isBusy()) return false;
+    if (isDraining && (service == nullptr || !service->isBusy())) return false;
     if ((nowInMilliseconds() - start) / 1000 >= options_.idleSeconds)
       fail("it was idle for {} s", options_.idleSeconds);
   }

@@ -56,6 +56,8 @@ class SafetyTest(ServerTest):
             f"SELECT in_file('x', '{outside}')",
             f"dfs -cat {outside}",
             "dfs -cat warehouse/link",
+            f"CREATE TABLE a STORED AS AVRO TBLPROPERTIES ('avro.schema.url'='{outside}')",
+            f"EXPORT TABLE t TO '{self.folder}/out'",
             f"LOAD DATA LOCAL INPATH '{outside}' INTO TABLE t",
             f"CREATE EXTERNAL TABLE e (s STRING) LOCATION '{self.folder}'",
             f"INSERT OVERWRITE LOCAL DIRECTORY '{self.folder}/out' SELECT 1",
@@ -94,6 +96,11 @@ class SafetyTest(ServerTest):
         self.assert_closed(self.connect(Thrift))
         self.assertIn("refused", self.server.stderr.readline())
         self.assert_closed(first)
+        self.assertIn("idle", self.server.stderr.readline())
+
+    def test_a_client_that_has_not_spoken_counts_as_idle(self):
+        self.serve("--idle-timeout", "1")
+        self.assert_closed(self.connect(Thrift))
         self.assertIn("idle", self.server.stderr.readline())
 
     def test_sigterm_lets_results_be_fetched(self):
