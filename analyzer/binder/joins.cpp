@@ -88,7 +88,8 @@ From bindSide(Binder& binder, const ast::Source& side, const Place* outer) {
 }
 
 void addStep(Binder& binder, const ast::JoinStep& step, From& left, const Place* outer) {
-  if (step.kind == ast::JoinKind::LeftAnti) binder.requireHive4(step.keywords, "LEFT ANTI JOIN");
+  if (step.kind == ast::JoinKind::LeftAnti)
+    binder.requireHive4(step.keywords, "LEFT ANTI JOIN", kNewerSyntax);
   From right = bindSide(binder, *step.right, outer);
   Join join{.kind = joinKindOf(step.kind), .declaredCross = step.kind == ast::JoinKind::Cross};
   const JoinKind kind = join.kind;

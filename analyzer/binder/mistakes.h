@@ -12,6 +12,7 @@ struct Mistake {
 };
 
 constexpr Mistake kInvalidQuery{};
+constexpr Mistake kNewerSyntax{0, "syntax"};
 constexpr Mistake kUnknownTable{10001, "unknown-table"};
 constexpr Mistake kUnknownQualifiedColumn{10002, "unresolved-column"};
 constexpr Mistake kUnknownColumn{10004, "unresolved-column"};

@@ -121,7 +121,7 @@ Tail bindConditions(Binder& binder, QueryBlock& block) {
     }
   }
   if (select.qualify) {
-    binder.requireHive4(select.qualify.span, "QUALIFY");
+    binder.requireHive4(select.qualify.span, "QUALIFY", kNewerSyntax);
     tail.qualify = bindLateCondition(select.qualify, {binder, block, Clause::Qualify});
   }
   return tail;

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analyzer/binder/queries.h"
 #include "frontend/parser.h"
 
@@ -68,8 +70,14 @@ Rows bindViewText(Binder& binder, const Table& view, Span span) {
   } else {
     rows = {.plan = opaqueTable(binder, view.qualifiedName(), "", span).plan, .open = true};
   }
-  // Lint has reported the view's own mistakes where it was created.
-  if (binder.context.tolerant) diagnostics.resize(reported);
+  // Lint has reported the view's own mistakes where it was created, but a table may have gone
+  // since.
+  if (binder.context.tolerant) {
+    const auto isOwn = [](const Diagnostic& each) { return each.rule != kUnknownTable.rule; };
+    diagnostics.erase(std::remove_if(diagnostics.begin() + static_cast<ptrdiff_t>(reported),
+                                     diagnostics.end(), isOwn),
+                      diagnostics.end());
+  }
   for (size_t i = reported; i < diagnostics.size(); ++i) {
     // Hive wraps an error from inside a view, which loses its number.
     diagnostics[i] = {

@@ -21,9 +21,9 @@ void Binder::report(const Error& thrown, Span span) {
   if (error.rule.empty()) error.rule = kInvalidQuery.rule;
 }
 
-void Binder::requireHive4(Span span, std::string_view feature) {
+void Binder::requireHive4(Span span, std::string_view feature, Mistake mistake) {
   if (isHive4()) return;
-  error(kInvalidQuery, span, "{} needs Hive 4", feature)
+  error(mistake, span, "{} needs Hive 4", feature)
       .withHelp("set 'hive-version: 4' in hqlc.yaml if your cluster runs Hive 4");
 }
 

@@ -85,7 +85,7 @@ class Binder {
   }
   /// Reports what a function or the evaluator threw.
   void report(const Error& thrown, Span span);
-  void requireHive4(Span span, std::string_view feature);
+  void requireHive4(Span span, std::string_view feature, Mistake mistake = kInvalidQuery);
 
   /// Whether text at this place goes into a view's expanded text.
   bool isExpanding(Span span) const { return expansion && span.file == expansion->file; }

@@ -56,7 +56,7 @@ size_t endOfQuoted(std::string_view text, size_t at, bool tolerant) {
 size_t endOfComment(std::string_view text, size_t at, bool tolerant) {
   const char first = charAt(text, at);
   const char second = charAt(text, at + 1);
-  if (first == '-' && second == '-') return std::min(text.find('\n', at), text.size());
+  if (first == '-' && second == '-') return std::min(text.find_first_of("\r\n", at), text.size());
   if (first == '/' && second == '*') {
     const size_t close = text.find("*/", at + 2);
     return close == std::string_view::npos ? kUnclosed : close + 2;

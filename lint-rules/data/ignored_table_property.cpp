@@ -18,11 +18,12 @@ constexpr std::string_view kWatchedProperties[] = {"EXTERNAL",
 /// The watched key that this one is, or was meant to be; empty if there is none.
 std::string_view nearestWatchedKey(const std::string& key) {
   const std::string lower = toLower(key);
-  // Plain words such as "internal" and "external_id" are a team's own.
-  const bool isOwnWord =
-      key != toUpper(key) && lower.find('.') == std::string::npos && !lower.starts_with("ex");
-  if (isOwnWord && lower.size() < 11) return "";
-  if (lower.starts_with("external") && lower.size() > 9) return "";
+  // Other words that happen to be near "external" are a team's own.
+  const bool isOtherWord =
+      lower.starts_with("external") ? lower.size() > 9 : !lower.starts_with("ex");
+  if (isOtherWord && lower.size() <= 11 && editDistance(lower, "external") > 1 &&
+      !lower.starts_with("orc"))
+    return "";
   std::string_view nearest;
   size_t fewest = 4;
   for (const std::string_view watched : kWatchedProperties) {

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "common/strings.h"
+#include "common/values/calendar.h"
+#include "common/values/convert.h"
 #include "common/values/text.h"
 #include "common/values/utf8.h"
 #include "frontend/keywords.h"
@@ -49,6 +51,10 @@ bool constantFits(const Value& value, const Type& to) {
         text.begin() + static_cast<ptrdiff_t>(to.is(TypeKind::Char) ? text.find_last_not_of(' ') + 1
                                                                     : text.size());
     return std::count_if(text.begin(), end, startsCharacter) <= to.length();
+  }
+  if (to.isTemporal() && (from.isText() || from.is(TypeKind::Timestamp))) {
+    const std::optional<Int128> time = timestampFromText(text);
+    return time && (!to.is(TypeKind::Date) || *time % kNanosPerDay == 0);
   }
   if (!to.isNumeric() || from.isTemporal()) return true;
   const std::optional<long double> number = numberOf(value);

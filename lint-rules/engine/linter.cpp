@@ -62,6 +62,10 @@ class ScriptLinter {
     BoundStatement bound = analyzeTolerantly(*statement, state_, *constants_, findings);
     bound.failed = hasErrors(findings);
     bindSkippedQuery(bound, findings);
+    const bool readsMissingTable =
+        std::any_of(findings.begin(), findings.end(), [&](const Diagnostic& each) {
+          return each.rule == "unknown-table" && !mayBeAnswered(each);
+        });
     std::erase_if(findings, [&](Diagnostic& each) { return !adopt(each, text); });
 
     Context({bound, &text, state_, *constants_, options_.rules, facts_}, findings).runRules();
@@ -70,7 +74,7 @@ class ScriptLinter {
         finding.fix.reset();
     }
     if (hook) hook(*text.span.file, bound, state_);
-    movePast(bound, text);
+    movePast(bound, text, readsMissingTable);
     return findings;
   }
 
@@ -94,7 +98,7 @@ class ScriptLinter {
     if (!options_.rules.contains(rule->name) && !rule->fallback.empty())
       rule = findRule(rule->fallback);
     mistake.rule = rule->name;
-    mistake.severity = rule->severity;
+    mistake.severity = std::min(mistake.severity, rule->severity);
     if (mistake.span.file != text.span.file) mistake.span = text.span;
     return options_.rules.contains(rule->name) && !mayBeAnswered(mistake);
   }
@@ -109,12 +113,13 @@ class ScriptLinter {
     return !name.empty() && doubtfulNames_.contains(name.back());
   }
 
-  void movePast(const BoundStatement& bound, const StatementText& text) {
+  void movePast(const BoundStatement& bound, const StatementText& text, bool readsMissingTable) {
     advance(bound, state_);
     const ast::Statement& statement = *bound.syntax;
     const auto* create = statement.as<ast::CreateTable>();
     if (bound.failed) {
-      doubtfulNames_.insert(roughlyCreatedName(text.text));
+      // What is made from a table that cannot exist cannot exist either.
+      if (!readsMissingTable) doubtfulNames_.insert(roughlyCreatedName(text.text));
     } else if (statement.as<ast::OpaqueStatement>() || statement.as<ast::SourceCommand>() ||
                statement.as<ast::Import>() || (create && create->name.opaque())) {
       hasUnseenPart_ = true;
@@ -123,6 +128,8 @@ class ScriptLinter {
     for (size_t i = 0; ddl != nullptr && i < ddl->changes.size(); ++i) {
       if (const auto* put = std::get_if<PutTable>(&ddl->changes[i]))
         locations_.add(put->table, state_.catalog);
+      if (const auto* drop = std::get_if<DropTable>(&ddl->changes[i]))
+        doubtfulNames_.erase(drop->table->name);
     }
   }
 

@@ -69,7 +69,7 @@ void checkInvalidSetting(Context& lint) {
   constexpr std::string_view kPrefix = "hiveconf:";
   const std::string_view prefix = set->key.value.starts_with(kPrefix) ? kPrefix : "";
   const std::string key = toLower(set->key.value.substr(prefix.size()));
-  const bool runsOn = (key + set->value.value).find('\n') != std::string::npos;
+  const bool runsOn = (key + set->value.value).find_first_of("\r\n") != std::string::npos;
   if (!key.starts_with("hive.") || (runsOn && lint.isEnabled("set-swallows-statement"))) return;
   if (const std::optional<HiveSetting> setting = findSetting(key)) {
     if (!set->value.opaque) checkSettingValue(key, *setting, set->value, lint);

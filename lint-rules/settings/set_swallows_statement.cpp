@@ -35,7 +35,7 @@ void checkSetSwallowsStatement(Context& lint) {
   size_t codeEnd = 0;
   for (size_t at = 0; at < text.size();) {
     const size_t next = syntax::endOfBlank(text, at, false);
-    if (text.substr(at, next - at).find('\n') != std::string_view::npos &&
+    if (text.substr(at, next - at).find_first_of("\r\n") != std::string_view::npos &&
         startsStatement(text.substr(next))) {
       const Span own{span.file, span.begin, static_cast<uint32_t>(span.begin + codeEnd)};
       lint.report(own, "this SET lacks its ';', so the statement after it never runs")

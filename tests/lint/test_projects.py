@@ -62,6 +62,11 @@ class Files(ProjectTest):
             [f["file"] for f in self.findings("gen/b.hql", "x/y/old/d.hql")], ["gen/b.hql"]
         )
 
+    def test_line_ends(self) -> None:
+        for end in ("\r\n", "\r"):
+            self.write({"a.hql": end.join(["\ufeff-- note", "SET a=1", "SELECT 1;", "SELEC 2"])})
+            self.assertEqual(self.places(), ["a.hql:2 set-swallows-statement", "a.hql:4 syntax"])
+
     def test_templates(self) -> None:
         self.write(
             {

@@ -8,3 +8,5 @@ INSERT INTO t (n, d, code) VALUES (-32768, 999999999.90, '北京'), (NULL, 1, 'a
 INSERT INTO t (n) VALUES (1), (32768); -- finding
 INSERT INTO t (n) SELECT 1000 * 1000; -- finding
 INSERT INTO t (d) VALUES (1000000000); -- finding
+INSERT INTO t (day) VALUES ('20250301'); -- finding
+INSERT INTO t (day) VALUES ('2025-03-01');

@@ -1,3 +1,4 @@
+SELECT id FROM customers QUALIFY rank() OVER (ORDER BY id) = 1; -- finding
 SELECT name FROM customers WHERE city = ';' /* ; */;
 SELECT name FROM customers LIMIT 1 WHERE id = 1; -- finding
 CREATE TABLE codes (code VARCHAR); -- finding

@@ -11,3 +11,7 @@ CREATE TABLE broken (x VARCHAR);
 SELECT x FROM broken;
 SELECT * FROM default.customer; -- finding
 CREATE TABLE c LIKE a; -- finding
+SELECT * FROM c; -- finding
+CREATE VIEW v AS SELECT x FROM b;
+DROP TABLE b;
+SELECT x FROM v; -- finding
