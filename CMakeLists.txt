@@ -16,5 +16,7 @@ foreach(layer common frontend functions analyzer lint-rules runtime codegen driv
   add_subdirectory(${layer})
 endforeach()
 
+include(cmake/Install.cmake)
+
 enable_testing()
 add_subdirectory(tests)

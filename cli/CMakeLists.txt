@@ -1,5 +1,14 @@
-hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$|/server_program/")
+hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$|/server_program/|/shell/module/")
+hqlc_use_library(cli simdutf)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS HQLC_VERSION="${PROJECT_VERSION}")
+
+# Only the shell opens this, so that scripts do not wait for libedit and ncurses to load.
+add_library(hqlc_editor MODULE shell/module/history.cpp shell/module/libedit_editor.cpp)
+target_include_directories(hqlc_editor PRIVATE $<TARGET_PROPERTY:hqlc_cli,INTERFACE_INCLUDE_DIRECTORIES>)
+target_include_directories(hqlc_editor SYSTEM PRIVATE ${CMAKE_PREFIX_PATH}/include)
+target_compile_options(hqlc_editor PRIVATE -Werror -fvisibility=hidden)
+hqlc_use_library(editor edit)
+add_dependencies(hqlc_cli hqlc_editor)
 
 add_executable(hqlc main.cpp)
 target_link_libraries(hqlc PRIVATE hqlc_cli)

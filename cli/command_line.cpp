@@ -19,7 +19,7 @@ constexpr int kMisuse = 2;
 std::string commandList() {
   std::string text = "Commands (see hqlc COMMAND --help):\n";
   for (const NamedCommand& command : namedCommands())
-    text += fmt::format("  {:<10}{}\n", command.name, command.make().summary);
+    text += fmt::format("  {:<12}{}\n", command.name, command.make().summary);
   return text + '\n';
 }
 

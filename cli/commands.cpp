@@ -14,14 +14,22 @@ Command trashCommand();
 Command checkCommand();
 Command serveCommand();
 Command schemaCommand();
+Command completionCommand();
 
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
-      {"lint", lintCommand},     {"explain", explainCommand}, {"lineage", lineageCommand},
-      {"lsp", lspCommand},       {"test", testCommand},       {"dfs", dfsCommand},
-      {"trash", trashCommand},   {"check", checkCommand},     {"serve", serveCommand},
+      {"lint", lintCommand},
+      {"explain", explainCommand},
+      {"lineage", lineageCommand},
+      {"lsp", lspCommand},
+      {"test", testCommand},
+      {"dfs", dfsCommand},
+      {"trash", trashCommand},
+      {"check", checkCommand},
+      {"serve", serveCommand},
       {"schema", schemaCommand},
+      {"completion", completionCommand},
   };
   return kCommands;
 }

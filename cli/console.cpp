@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/tab_format.h"
 #include "cli/terminal.h"
 #include "common/render_diagnostic.h"
+#include "frontend/commands.h"
 
 namespace hqlc::cli {
 namespace {
@@ -15,13 +15,18 @@ constexpr size_t kMaxDiagnostics = 20;
 }  // namespace
 
 BatchSink& Console::openResult(const ResultSchema& schema) {
-  const Settings& settings = session_.settings;
-  result_ = std::make_unique<OrderedOutput>(tabHeader(schema, settings),
-                                            tabFormat(schema, settings), writeOutput);
+  result_ = openOutput(schema, session_.settings, [this](std::string_view text) {
+    if (!text.empty()) progress_.hideDuring([&] { writeOutput(text); });
+  });
   return *result_;
 }
 
 void Console::report(const Diagnostics& diagnostics) {
+  if (hasErrors(diagnostics)) progress_.stop();
+  progress_.hideDuring([&] { print(diagnostics); });
+}
+
+void Console::print(const Diagnostics& diagnostics) const {
   if (outputWasClosed()) return;
   if (hasErrors(diagnostics)) writeError(failedLine(diagnostics.front()) + '\n');
   size_t shown = 0;
@@ -36,9 +41,12 @@ void Console::report(const Diagnostics& diagnostics) {
 void Console::beginStatement(const StatementText& statement) {
   result_.reset();
   if (options_.verbose) writeOutput(statement.text + '\n');
+  // A command such as `!less` has the terminal to itself.
+  if (!options_.silent && !syntax::isCommand(statement.text)) progress_.start();
 }
 
 void Console::endStatement(double seconds) {
+  progress_.stop();
   if (options_.silent) return;
   const uint64_t rows = result_ ? result_->rowCount() : 0;
   writeError(fmt::format("OK\nTime taken: {:.3f} seconds{}\n", seconds,

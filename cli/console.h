@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "cli/output/output.h"
+#include "cli/output/progress_bar.h"
 #include "common/session.h"
 #include "driver/client.h"
 #include "driver/ordered_output.h"
@@ -9,7 +11,7 @@
 namespace hqlc::cli {
 
 struct ConsoleOptions {
-  /// Leaves out "OK", the time taken and notes.
+  /// Leaves out "OK", the time taken, notes and the progress bar.
   bool silent = false;
   /// Repeats each statement before it runs.
   bool verbose = false;
@@ -26,8 +28,11 @@ class Console : public Client {
   void endStatement(double seconds) override;
 
  private:
+  void print(const Diagnostics& diagnostics) const;
+
   const Session& session_;
   ConsoleOptions options_;
+  ProgressBar progress_;
   std::unique_ptr<OrderedOutput> result_;
 };
 

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <charconv>
-#include <csignal>
 
+#include "cli/cancel_on_signal.h"
 #include "common/memory.h"
 #include "common/strings.h"
 #include "frontend/keywords.h"
@@ -17,28 +16,6 @@ namespace {
 
 constexpr int64_t kMaxThreads = 4096;
 constexpr double kMinMemory = 8 << 20;
-
-std::atomic<Connection*> interruptible = nullptr;
-
-/// While it lives, the first SIGINT or SIGTERM cancels; a second ends the process.
-class CancelOnSignal {
- public:
-  explicit CancelOnSignal(Connection& connection) {
-    interruptible = &connection;
-    struct sigaction action{};
-    action.sa_handler = [](int) {
-      if (Connection* running = interruptible) running->cancel();
-    };
-    action.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  }
-  ~CancelOnSignal() {
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
-    interruptible = nullptr;
-  }
-  CancelOnSignal(const CancelOnSignal&) = delete;
-  CancelOnSignal& operator=(const CancelOnSignal&) = delete;
-};
 
 void putAssignments(const Arguments& arguments, std::string_view option, Properties& into) {
   for (const std::string& assignment : arguments.all(option)) {
@@ -127,7 +104,7 @@ int runScripts(Connection& connection, const Arguments& arguments,
   for (const std::string& path : initFiles(arguments)) all.push_back(readScript(path));
   all.insert(all.end(), scripts.begin(), scripts.end());
 
-  const CancelOnSignal cancelOnSignal(connection);
+  const CancelOnSignal cancelOnSignal(connection, CancelOnSignal::Mode::Script);
   for (const Script& script : all) {
     if (const int status = connection.run(script, client); status != 0) return status;
     if (connection.hasQuit()) break;

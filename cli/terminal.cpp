@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -36,6 +37,17 @@ void writeError(std::string_view text) { std::fwrite(text.data(), 1, text.size()
 bool usesColor(int descriptor) {
   const char* noColor = std::getenv("NO_COLOR");
   return (noColor == nullptr || *noColor == '\0') && isatty(descriptor) != 0;
+}
+
+bool movesCursor(int descriptor) {
+  const char* name = std::getenv("TERM");
+  return name != nullptr && std::string_view(name) != "dumb" && isatty(descriptor) != 0;
+}
+
+std::optional<size_t> terminalWidth(int descriptor) {
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
 }
 
 void printDiagnostic(const Diagnostic& diagnostic) {

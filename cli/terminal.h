@@ -12,6 +12,10 @@ void writeError(std::string_view text);
 
 /// On a terminal, unless NO_COLOR is set.
 bool usesColor(int descriptor);
+/// Whether it is a terminal that can draw over what it has shown.
+bool movesCursor(int descriptor);
+/// In columns; nothing if it is no terminal.
+std::optional<size_t> terminalWidth(int descriptor);
 /// To standard error.
 void printDiagnostic(const Diagnostic& diagnostic);
 

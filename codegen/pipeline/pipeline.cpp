@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/progress.h"
 #include "runtime/stopwatch.h"
 
 namespace hqlc {
@@ -106,6 +107,7 @@ size_t Pipeline::drive(BatchSink* sink, size_t firstMorsel) {
     try {
       if (!cursors[worker]) cursors[worker] = source_->cursor();
       context_.compile.progress = static_cast<double>(morsel + 1) / static_cast<double>(morsels);
+      noteMorselStarted(morsel, morsels);
       if (!shouldStop()) runMorsel(*cursors[worker], worker, morsel, firstMorsel);
       for (const auto& relay : relays_) relay->endMorsel(worker, firstMorsel + morsel);
       if (sink != nullptr) sink->endMorsel(worker, firstMorsel + morsel);

@@ -1,4 +1,4 @@
-#include "cli/tab_format.h"
+#include "cli/output/tab_format.h"
 
 #include <algorithm>
 #include <charconv>
