@@ -5,13 +5,11 @@
 #include "codegen/expressions/arithmetic.h"
 #include "codegen/expressions/comparison.h"
 #include "common/diagnostic.h"
+#include "functions/aggregates/overflow.h"
 #include "runtime/exec/string_helpers.h"
 
 namespace hqlc {
 namespace {
-
-/// Ten thousand million values of this many digits cannot overflow 128 bits.
-constexpr int kMostDigitsUnchecked = 28;
 
 void initializeState(const AggregateKernel* kernel, char* state) { kernel->initialize(state); }
 void updateState(const AggregateKernel* kernel, char* state, const Datum* arguments, Arena* arena) {
@@ -60,8 +58,7 @@ size_t AggregateStates::addState(Intrinsic op, const AggregateCall& call, const 
     state.place =
         std::exchange(trailerBytes_, trailerBytes_ + (state.kernel->stateSize() + 7) / 8 * 8);
   } else {
-    state.mayOverflow =
-        op == Intrinsic::Sum && call.arguments[0]->type.precision() > kMostDigitsUnchecked;
+    state.mayOverflow = op == Intrinsic::Sum && sumMayOverflow(call.arguments[0]->type);
     columns_.push_back(type);
     if (state.mayOverflow) columns_.emplace_back(TypeKind::Boolean);
   }

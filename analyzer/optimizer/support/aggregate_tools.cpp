@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "functions/aggregates/overflow.h"
+
 namespace hqlc {
 namespace {
 
@@ -79,7 +81,11 @@ ColumnId addCall(Aggregate& aggregate, AggregateCall call, std::string name, Col
 }
 
 bool isSplittable(const AggregateCall& call) {
-  return !call.distinct && call.function->intrinsic != Intrinsic::None;
+  const Intrinsic intrinsic = call.function->intrinsic;
+  if (call.distinct || intrinsic == Intrinsic::None) return false;
+  // A part that overflowed would be NULL, which the second step would skip.
+  const bool adds = intrinsic == Intrinsic::Sum || intrinsic == Intrinsic::Average;
+  return !adds || !sumMayOverflow(call.arguments[0]->type);
 }
 
 void SplitAggregate::split(const AggregateCall& call, Workspace& workspace,
