@@ -1,14 +1,11 @@
 #include "driver/large_stack.h"
 
-#include <cstring>
 #include <exception>
 
-#include "common/diagnostic.h"
+#include "runtime/large_thread.h"
 
 namespace hqlc {
 namespace {
-
-constexpr size_t kStackBytes = size_t{256} << 20;
 
 void* runWork(void* work) {
   (*static_cast<std::function<void()>*>(work))();
@@ -18,12 +15,7 @@ void* runWork(void* work) {
 }  // namespace
 
 LargeStackThread::LargeStackThread(std::function<void()> work) : work_(std::move(work)) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  const int error = pthread_create(&thread_, &attributes, runWork, &work_);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) fail("cannot start a thread: {}", std::strerror(error));
+  thread_ = startLargeThread(runWork, &work_);
 }
 
 LargeStackThread::~LargeStackThread() { pthread_join(thread_, nullptr); }

@@ -73,6 +73,16 @@ constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
     {"xpath_number", "xpath_double"},
 };
 
+/// Each subquery can wrap or double a type, so the limits on a statement's text do not bound it.
+void checkSize(const Type& type, int depth, size_t& parts) {
+  constexpr int kDeepest = 1000;
+  constexpr size_t kMostParts = 100'000;
+  if (depth > kDeepest) reject(0, "the result's type nests more than {} levels deep", kDeepest);
+  if (++parts > kMostParts) reject(0, "the result's type has more than {} parts", kMostParts);
+  if (!type.isNested()) return;
+  for (const Field& field : type.fields()) checkSize(field.type, depth + 1, parts);
+}
+
 }  // namespace
 }  // namespace functions
 
@@ -118,6 +128,8 @@ FunctionPtr resolveFunction(const FunctionDef& definition, const CallSite& call)
   try {
     auto function = std::make_shared<BoundFunction>(definition.resolve(call));
     function->definition = &definition;
+    size_t parts = 0;
+    functions::checkSize(function->result, 0, parts);
     return function;
   } catch (Error& error) {
     // Hive numbers the errors of scalar functions only.

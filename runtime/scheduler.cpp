@@ -6,11 +6,11 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "common/diagnostic.h"
 #include "common/values/time_zone.h"
+#include "runtime/large_thread.h"
 
 namespace hqlc {
 namespace {
@@ -59,7 +59,7 @@ class Pool {
  public:
   void run(Job& job) {
     std::unique_lock lock(mutex_);
-    for (; threads_ + 1 < job.workers; ++threads_) std::thread([this] { help(); }).detach();
+    for (; threads_ + 1 < job.workers; ++threads_) startHelper();
     open_.push_back(&job);
     openCount_ = open_.size();
     lock.unlock();
@@ -77,6 +77,15 @@ class Pool {
   }
 
  private:
+  /// Whichever worker gets a loop's first batch compiles it, so each needs a large stack.
+  void startHelper() {
+    const auto run = [](void* pool) -> void* {
+      static_cast<Pool*>(pool)->help();
+      return nullptr;
+    };
+    pthread_detach(startLargeThread(run, this));
+  }
+
   void close(Job& job) {
     std::erase(open_, &job);
     openCount_ = open_.size();

@@ -122,6 +122,16 @@ std::optional<UserFunction> findUserFunction(const Binder& binder, const ast::Qu
   return catalog.function(binder.database, name.name.lower);
 }
 
+/// Macros that each call another twice take exponential time, however small the result. This
+/// throws, since every call still to come would report the same.
+void chargeExpansion(Binder& binder, const UserFunction& macro) {
+  constexpr size_t kMostMegabytes = 8;
+  constexpr size_t kBytesPerCall = 128;
+  binder.macroBytesExpanded += macro.body.size() + kBytesPerCall;
+  if (binder.macroBytesExpanded > kMostMegabytes << 20)
+    reject(0, "the statement's macros expand to more than {} MB", kMostMegabytes);
+}
+
 ExprPtr expandMacro(Binder& binder, const UserFunction& macro, const Exprs& arguments, Span span) {
   if (arguments.size() != macro.parameters.size()) {
     return wrongCount(binder, macro.name, macro.parameters.size(), arguments.size(), span);
@@ -131,6 +141,7 @@ ExprPtr expandMacro(Binder& binder, const UserFunction& macro, const Exprs& argu
     return binder.invalid(kInvalidQuery, span, "'{}' calls itself, or macros nested too deeply",
                           macro.name);
   }
+  chargeExpansion(binder, macro);
   QueryBlock block;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const auto& [name, type] = macro.parameters[i];

@@ -101,6 +101,7 @@ class Binder {
   CteScope* ctes = nullptr;
   std::map<std::string, SharedQuery> views;
   std::vector<std::string> macrosBeingBound;
+  size_t macroBytesExpanded = 0;
   int viewDepth = 0;
   int expansionDepth = 0;
   TextEdits* expansion = nullptr;
