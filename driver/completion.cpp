@@ -120,7 +120,7 @@ class Relations {
       ctes[name] = readParentheses();
       return {};
     }
-    const bool isSource = at_ < words_.size() && expectsTable(words_, at_);
+    const bool isSource = at_ == nextSource_ || (at_ > 0 && precedesTable(words_[at_ - 1]));
     if (isSource && isName(word())) return readTable();
     const bool isSubquery = isSource && word() == "(";
     Columns columns = readParentheses();
@@ -166,6 +166,7 @@ class Relations {
 
   Columns named(const std::string& alias, Columns columns) {
     byAlias[alias].insert(byAlias[alias].end(), columns.begin(), columns.end());
+    if (word(1) == ",") nextSource_ = at_ + 2;
     return columns;
   }
 
@@ -173,6 +174,8 @@ class Relations {
   const Catalog& catalog_;
   const std::string_view database_;
   size_t at_ = 0;
+  /// Where the `b` of `FROM a, b` is.
+  size_t nextSource_ = SIZE_MAX;
   int depth_ = 0;
 };
 

@@ -17,7 +17,7 @@
 namespace hqlc::pictures {
 namespace {
 
-/// Beyond these, dot takes minutes.
+/// The time that dot takes grows faster than the graph.
 constexpr size_t kMaxBoxes = 2000;
 constexpr size_t kMaxArrows = 4000;
 constexpr double kPixelsPerInch = 72;
@@ -76,8 +76,10 @@ double widthOf(const Picture::Box& box) {
 
 std::string dotSource(const Picture& picture) {
   if (picture.boxes.size() > kMaxBoxes || picture.arrows.size() > kMaxArrows) {
-    fail("a picture can have {} boxes and {} arrows, and this one has {} and {}", kMaxBoxes,
-         kMaxArrows, picture.boxes.size(), picture.arrows.size());
+    fail(
+        "a picture can have {} boxes and {} arrows, and this one has {} and {}; "
+        "narrow it, or choose another format",
+        kMaxBoxes, kMaxArrows, picture.boxes.size(), picture.arrows.size());
   }
   std::string source = fmt::format(
       "digraph {{ {}; nslimit=5; node [shape=box, fixedsize=true, label=\"\"]; edge [dir=none]\n",

@@ -134,7 +134,10 @@ function anchor([box, row], side) {
 function routeOf({ from, to, points }) {
   const [start, end] = [anchor([from, HEADING], 1), anchor([to, HEADING], 0)];
   if (picture.isPlan || end[0] <= start[0]) return points;
-  return [start, [start[0] + 45, start[1]], ...points.slice(2, -2), [end[0] - 45, end[1]], end];
+  // Only an arrow that passes other boxes needs the layout's way around them.
+  const passesBoxes = picture.boxes.some(({ x, width }) => x > start[0] && x + width < end[0]);
+  const middle = passesBoxes ? points.slice(2, -2) : [];
+  return [start, [start[0] + 50, start[1]], ...middle, [end[0] - 50, end[1]], end];
 }
 
 function drawLink({ from, to, kind = "" }) {

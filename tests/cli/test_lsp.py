@@ -109,6 +109,7 @@ class LanguageServerTest(unittest.TestCase):
         cases = {
             "SELECT o.| FROM orders o JOIN dw.shops s": ["id", "amount", "dt"],
             "SELECT s.| FROM orders o, dw.shops AS s": ["shop_id", "`order`"],
+            "SELECT s.| FROM (SELECT 1 a) t, dw.shops s": ["shop_id", "`order`"],
             "SELECT amo| FROM orders": ["amount"],
             "SELECT * FROM or|": ["orders"],
             "SELECT * FROM dw.|": ["shops"],
@@ -126,6 +127,13 @@ class LanguageServerTest(unittest.TestCase):
             with self.subTest(script):
                 items = self.ask("completion", script)["items"]
                 self.assertEqual([item["label"] for item in items], expected)
+
+    def test_sql_in_a_shell_script(self):
+        self.uri = (self.root / "job.sh").as_uri()
+        script = "day=$1\nhive -e \"SELECT {} FROM orders WHERE dt = '$day'\"\n"
+        self.assertIn("orders.id: int", str(self.ask("hover", script.format("i|d"))))
+        [item] = self.ask("completion", script.format("amo|"))["items"]
+        self.assertEqual(item["textEdit"], {"range": span(1, 16, 19), "newText": "amount"})
 
     def test_garbage_gets_an_error_and_the_server_goes_on(self):
         bodies = {
