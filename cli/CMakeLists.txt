@@ -1,6 +1,7 @@
 hqlc_layer(cli USES driver server EXCLUDE "/main\\.cpp$|/server_program/|/shell/module/")
 hqlc_use_library(cli simdutf)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS HQLC_VERSION="${PROJECT_VERSION}")
+include(${PROJECT_SOURCE_DIR}/cmake/StarterProject.cmake)
 
 # Only the shell opens this, so that scripts do not wait for libedit and ncurses to load.
 add_library(hqlc_editor MODULE shell/module/history.cpp shell/module/libedit_editor.cpp)

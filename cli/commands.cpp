@@ -9,6 +9,7 @@ Command explainCommand();
 Command lineageCommand();
 Command lspCommand();
 Command testCommand();
+Command initCommand();
 Command dfsCommand();
 Command trashCommand();
 Command checkCommand();
@@ -19,17 +20,10 @@ Command completionCommand();
 std::span<const NamedCommand> namedCommands() {
   static constexpr NamedCommand kCommands[] = {
       {"run", runCommand},  //
-      {"lint", lintCommand},
-      {"explain", explainCommand},
-      {"lineage", lineageCommand},
-      {"lsp", lspCommand},
-      {"test", testCommand},
-      {"dfs", dfsCommand},
-      {"trash", trashCommand},
-      {"check", checkCommand},
-      {"serve", serveCommand},
-      {"schema", schemaCommand},
-      {"completion", completionCommand},
+      {"lint", lintCommand},   {"explain", explainCommand}, {"lineage", lineageCommand},
+      {"lsp", lspCommand},     {"test", testCommand},       {"init", initCommand},
+      {"dfs", dfsCommand},     {"trash", trashCommand},     {"check", checkCommand},
+      {"serve", serveCommand}, {"schema", schemaCommand},   {"completion", completionCommand},
   };
   return kCommands;
 }

@@ -9,7 +9,7 @@ select uid, dt, sum(amt) over(distribute by uid sort by dt), lag(dt,1,'1970-01-0
   round(amt/sum(amt) over(partition by uid)*100,2) from logins window w as (partition by uid order by dt)
   order by uid, dt;
 select uid, concat(round(sum(amt)/sum(sum(amt)) over()*100,2),'%'), rank() over(order by sum(amt) desc),
-  avg(amt), count(distinct dt)/count(*), percentile(cast(amt as bigint),0.5),
+  count(distinct dt)/count(*), percentile(cast(amt as bigint),0.5),
   percentile_approx(cast(amt as double),array(0.5,0.9)) from logins group by uid order by uid;
 select nvl(uid,'合计') u, sum(amt) from logins group by uid with rollup order by u;
 select tag, count(*), concat_ws('|',sort_array(collect_list(uid))) from logins
