@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "common/strings.h"
 #include "lint-rules/context.h"
@@ -8,8 +9,9 @@
 namespace hqlc::lint {
 namespace {
 
-/// Also true where lint cannot tell.
-bool mayBeOneRow(const PlanNode& node) {
+/// Also true where lint cannot tell. `seen` has the nodes that were found to be so already.
+bool mayBeOneRow(const PlanNode& node, std::set<const PlanNode*>& seen) {
+  if (!seen.insert(&node).second) return true;
   if (const auto* aggregate = node.as<Aggregate>();
       aggregate && aggregate->groupingSets.empty() &&
       std::all_of(aggregate->keys.begin(), aggregate->keys.end(),
@@ -17,11 +19,17 @@ bool mayBeOneRow(const PlanNode& node) {
     return true;
   if (const auto* values = node.as<Values>()) return values->rows.size() <= 1;
   if (const auto* limit = node.as<Limit>(); limit && limit->count <= 1) return true;
-  if (const auto* reference = node.as<SharedRef>()) return mayBeOneRow(*reference->source->plan);
+  if (const auto* reference = node.as<SharedRef>())
+    return mayBeOneRow(*reference->source->plan, seen);
   if (node.as<Scan>() || node.as<SetOperation>() || node.as<Generate>() || node.as<Transform>())
     return false;
   return std::all_of(node.inputs.begin(), node.inputs.end(),
-                     [](const PlanPtr& input) { return mayBeOneRow(*input); });
+                     [&](const PlanPtr& input) { return mayBeOneRow(*input, seen); });
+}
+
+bool mayBeOneRow(const PlanNode& node) {
+  std::set<const PlanNode*> seen;
+  return mayBeOneRow(node, seen);
 }
 
 /// Which of a FROM clause's sources are linked, directly or through others.

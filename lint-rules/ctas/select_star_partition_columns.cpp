@@ -31,12 +31,13 @@ bool viewHidesInStar(const std::string& view, const std::string& column, const C
 }
 
 /// The partition key that reaches the column through nothing but stars.
-std::optional<TracedColumn> keyBehindStars(ColumnId column, const Context& lint) {
+std::optional<TracedColumn> keyBehindStars(ColumnId column, std::set<ColumnId>& seen,
+                                           const Context& lint) {
   const auto [node, position] = lint.plan.makerOf(column);
-  if (node == nullptr) return std::nullopt;
+  if (node == nullptr || !seen.insert(column).second) return std::nullopt;
   if (const auto* operation = node->as<SetOperation>()) {
     for (const std::vector<ColumnId>& input : operation->inputColumns) {
-      if (const auto key = keyBehindStars(input[position], lint)) return key;
+      if (const auto key = keyBehindStars(input[position], seen, lint)) return key;
     }
   }
   const auto* shared = node->as<SharedRef>();
@@ -48,7 +49,7 @@ std::optional<TracedColumn> keyBehindStars(ColumnId column, const Context& lint)
     const std::optional<TracedColumn> traced = lint.plan.trace(column);
     return traced && traced->isPartitionKey ? traced : std::nullopt;
   }
-  const std::optional<TracedColumn> key = keyBehindStars(*source, lint);
+  const std::optional<TracedColumn> key = keyBehindStars(*source, seen, lint);
   return key && (shared || isStarAt(lint.plan.definitionOf(column)->span, lint)) ? key
                                                                                  : std::nullopt;
 }
@@ -76,7 +77,8 @@ void reportStarKeys(const BoundQuery& query,
                     const std::function<bool(size_t, const std::string&)>& expects, Context& lint) {
   for (size_t i = 0; i < query.outputs.size(); ++i) {
     const OutputColumn& output = query.outputs[i];
-    const std::optional<TracedColumn> key = keyBehindStars(query.query.outputs[i], lint);
+    std::set<ColumnId> seen;
+    const std::optional<TracedColumn> key = keyBehindStars(query.query.outputs[i], seen, lint);
     if (!key || expects(i, key->column->name)) continue;
     Diagnostic& finding = lint.report(output.span, "'*' includes '{}', a partition key of '{}'",
                                       key->column->name, key->table->name);

@@ -13,21 +13,24 @@ namespace {
 
 constexpr std::string_view kBareMetacharacters = ".|*+?^$";
 
-/// The literal as Hive reads it, after the shell and after variables; empty if it has no backslash.
-std::string_view escapedLiteralAt(Span span, std::string_view value,
-                                  const StatementText& statement) {
+/// The string literals that hold a backslash, as Hive reads them after the shell and after
+/// variables, by their offset in the file and their value.
+using EscapedLiterals = std::map<std::pair<uint32_t, std::string>, std::string_view>;
+
+EscapedLiterals escapedLiteralsOf(const StatementText& statement) {
+  EscapedLiterals literals;
   const std::string_view text = statement.text;
-  if (text.find('\\') == std::string_view::npos) return "";
+  if (text.find('\\') == std::string_view::npos) return literals;
   for (size_t at = 0, end = 0; at < text.size(); at = std::max(end, at + 1)) {
     end = syntax::isQuote(text[at]) ? syntax::endOfQuoted(text, at, true)
                                     : syntax::endOfComment(text, at, true);
     if (end == syntax::kUnclosed) break;
     const std::string_view literal = text.substr(at, end - at);
-    if (syntax::isQuote(text[at]) && literal.find('\\') != std::string_view::npos &&
-        span.contains(statement.map.span(at, end)) && syntax::unescapeString(literal) == value)
-      return literal;
+    if (syntax::isQuote(text[at]) && text[at] != '`' &&
+        literal.find('\\') != std::string_view::npos)
+      literals[{statement.map.span(at, end).begin, syntax::unescapeString(literal)}] = literal;
   }
-  return "";
+  return literals;
 }
 
 /// The literal with each backslash doubled that the pattern needs and does not get.
@@ -59,7 +62,8 @@ bool isMeantLiterally(const Expr& call, const std::string& pattern, const Contex
          (pattern == "." && lint.constantText(*call.arguments[2]) != "*");
 }
 
-void checkRegexArgument(const Expr& call, const Expr& argument, Context& lint) {
+void checkRegexArgument(const Expr& call, const Expr& argument, const EscapedLiterals& literals,
+                        Context& lint) {
   const std::optional<std::string> pattern = lint.constantText(argument);
   if (!pattern) return;
   const auto report = [&](std::string_view problem, const std::string& meant) {
@@ -67,7 +71,10 @@ void checkRegexArgument(const Expr& call, const Expr& argument, Context& lint) {
     if (isPlainLiteral(argument.span))
       finding.withFix(Safety::Unsafe, finding.help, {{argument.span, meant}});
   };
-  const std::string_view literal = escapedLiteralAt(argument.span, *pattern, *lint.text);
+  const auto found = literals.lower_bound({argument.span.begin, *pattern});
+  const bool isEscaped = found != literals.end() && found->first.first < argument.span.end &&
+                         found->first.second == *pattern;
+  const std::string_view literal = isEscaped ? found->second : "";
   if (const std::string fixed = withSwallowedBackslashes(literal); fixed != literal)
     return report(
         "the string takes this backslash for itself, so the regular expression does not get it",
@@ -87,13 +94,14 @@ void checkRegexArgument(const Expr& call, const Expr& argument, Context& lint) {
 }
 
 void checkRegexEscape(Context& lint) {
+  const EscapedLiterals literals = escapedLiteralsOf(*lint.text);
   for (const Expr* call : lint.calls) {
     const std::string_view name = functionOf(*call);
     const size_t last = name == "str_to_map"                                                    ? 2
                         : isAnyOf(name, {"split", "regexp_replace", "regexp_extract", "rlike"}) ? 1
                                                                                                 : 0;
     for (size_t i = 1; i <= last && i < call->arguments.size(); ++i)
-      checkRegexArgument(*call, *call->arguments[i], lint);
+      checkRegexArgument(*call, *call->arguments[i], literals, lint);
   }
 }
 

@@ -39,6 +39,17 @@ class Catalog(ProjectTest):
         )
         self.assertEqual(self.places(), ["a.hql:2 syntax", "a.hql:4 null-comparison"])
 
+    def test_ctes_that_each_read_the_last_twice(self) -> None:
+        for body in (
+            "SELECT * FROM {0} UNION ALL SELECT * FROM {0}",
+            "SELECT x.* FROM {0} x, {0} y",
+        ):
+            ctes = "".join(f", c{n + 1} AS ({body.format(f'c{n}')})" for n in range(60))
+            self.write(
+                {"a.hql": f"CREATE TABLE t AS WITH c0 AS (SELECT 1 AS a){ctes} SELECT * FROM c60;"}
+            )
+            self.assertEqual(self.places("--ignore", "cte-recomputed"), [])
+
     def test_warehouse(self) -> None:
         self.write({"a.hql": "SELECT y FROM t;\nDROP TABLE t;", "b.hql": "CREATE TABLE u (x INT);"})
         self.hqlc("--warehouse", "w", "-e", "CREATE TABLE t (x INT); CREATE TABLE u (x INT)")
