@@ -2,7 +2,7 @@
 #
 # Makes the library hqlc_NAME from every source in the current folder. A layer's headers are
 # reachable only through a link that its users inherit, so including against the grain fails to build.
-# HOT marks code that runs once per row, which even quick builds optimise.
+# HOT marks code that runs once per row, which even quick builds optimise, unless they are sanitized.
 function(hqlc_layer name)
   cmake_parse_arguments(ARG "HOT" "EXCLUDE" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -24,7 +24,7 @@ function(hqlc_layer name)
   list(TRANSFORM ARG_USES PREPEND hqlc_)
   target_link_libraries(hqlc_${name} PUBLIC ${ARG_USES})
   target_compile_options(hqlc_${name} PRIVATE -Werror)
-  if(HQLC_QUICK AND NOT ARG_HOT)
+  if(HQLC_SANITIZE OR (HQLC_QUICK AND NOT ARG_HOT))
     hqlc_use_standard_headers(hqlc_${name} -O0)
   else()
     hqlc_use_standard_headers(hqlc_${name} -O2)

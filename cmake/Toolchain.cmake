@@ -26,7 +26,10 @@ add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
                  LINKER:--gc-sections LINKER:--as-needed)
 
 if(HQLC_SANITIZE)
-  add_compile_options(-fsanitize=${HQLC_SANITIZE} -fno-sanitize-recover=all -gline-tables-only
-                      -fno-omit-frame-pointer)
+  # LLVM's classes and generated functions lack the type records that vptr and function check.
+  add_compile_options(-fsanitize=${HQLC_SANITIZE} -fno-sanitize=vptr,function -D_GLIBCXX_ASSERTIONS
+                      -gline-tables-only -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${HQLC_SANITIZE})
+  add_library(sanitizer_options OBJECT ${CMAKE_CURRENT_LIST_DIR}/sanitizer_options.cpp)
+  link_libraries($<BUILD_INTERFACE:sanitizer_options>)
 endif()

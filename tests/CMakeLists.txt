@@ -29,10 +29,7 @@ hqlc_unit_tests(warehouse runtime)
 hqlc_unit_tests(driver driver)
 
 if(HQLC_FUZZ)
-  add_executable(format_fuzzer fuzz/format_fuzzer.cpp formats/table_fixture.cpp)
-  target_include_directories(format_fuzzer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(format_fuzzer PRIVATE hqlc_runtime)
-  target_link_options(format_fuzzer PRIVATE -fsanitize=fuzzer)
+  add_subdirectory(fuzz)
 endif()
 
 add_test(NAME sql COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sql/run.py --hqlc $<TARGET_FILE:hqlc>)
