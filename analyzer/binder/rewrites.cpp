@@ -241,28 +241,71 @@ struct Merged {
   ExprPtr inSource;
 };
 
+/// Expressions on which the source rows that match one target row all agree, and no others do.
+/// Nothing unless the condition is that simple.
+std::optional<Exprs> sourceKeys(const ExprPtr& on, const PlanNode& source) {
+  const std::vector<ColumnId> own = outputsOf(source);
+  const auto reads = [&](const ExprPtr& expr, bool ofSource) {
+    return anyExpr(*expr, [&](const Expr& part) {
+      return part.kind == ExprKind::Column &&
+             (std::find(own.begin(), own.end(), part.column) != own.end()) == ofSource;
+    });
+  };
+  const auto isSubquery = [](const Expr& part) { return part.subquery != nullptr; };
+  if (!isDeterministic(*on) || anyExpr(*on, isSubquery)) return std::nullopt;
+  Exprs keys;
+  for (const ExprPtr& term : conjunctsOf(on)) {
+    if (!reads(term, true)) continue;
+    if (!reads(term, false)) {
+      keys.push_back(term);
+      continue;
+    }
+    const bool isEquality =
+        term->kind == ExprKind::Compare &&
+        (term->compare == CompareOp::Equal || term->compare == CompareOp::NullSafeEqual);
+    if (!isEquality) return std::nullopt;
+    const size_t side = reads(term->arguments[0], true) ? 0 : 1;
+    if (reads(term->arguments[side], false) || reads(term->arguments[1 - side], true))
+      return std::nullopt;
+    keys.push_back(term->arguments[side]);
+  }
+  return keys;
+}
+
+/// Joins target and source, and gives for a matched row the number of its matches. The source is
+/// mostly far smaller, so they are counted there if they can be.
+ExprPtr joinCountingMatches(Binder& binder, PlanPtr& target, PlanPtr source, const ExprPtr& on,
+                            JoinKind kind, Span span) {
+  const std::optional<Exprs> keys = sourceKeys(on, *source);
+  const ExprPtr counted = keys ? addWindowCall(binder, source, "count", {.partitionBy = *keys})
+                               : addWindowCall(binder, target, "row_number", {});
+  target = makePlan(Join{kind, conjunctsOf(on)}, {target, std::move(source)}, span);
+  return keys ? counted : addWindowCall(binder, target, "count", {.partitionBy = {counted}});
+}
+
 Merged joinForMerge(Binder& binder, const ast::Merge& merge, const Changed& changed,
                     bool rewrites) {
   From source = bindSource(binder, *merge.source);
   Merged merged{changed.from.plan, {changed.from.scope}};
   joinScopes(binder, merged.block.scope, std::move(source.scope));
-  const ExprPtr row = rewrites ? addWindowCall(binder, merged.plan, "row_number", {})
-                               : markPresence(binder, merged.plan);
-  merged.inTarget = makeNot(makeIsNull(row));
+  merged.inTarget = makeNot(makeIsNull(markPresence(binder, merged.plan)));
   merged.inSource = makeNot(makeIsNull(markPresence(binder, source.plan)));
-  const JoinKind kind = !rewrites                          ? JoinKind::Right
-                        : hasAction(merge, Action::Insert) ? JoinKind::Full
-                                                           : JoinKind::Left;
   const ExprPtr on = bindCondition(*merge.on.expr, {binder, merged.block, Clause::On});
   if (hasAction(merge, Action::Insert)) checkUsesTarget(binder, *on, changed);
-  merged.plan = makePlan(Join{kind, conjunctsOf(on)}, {merged.plan, source.plan}, merge.on.span);
-  if (!rewrites) return merged;
+  if (!rewrites) {
+    merged.plan =
+        makePlan(Join{JoinKind::Right, conjunctsOf(on)}, {merged.plan, source.plan}, merge.on.span);
+    return merged;
+  }
 
-  const ExprPtr matches = addWindowCall(binder, merged.plan, "count", {.partitionBy = {row}});
+  const JoinKind kind = hasAction(merge, Action::Insert) ? JoinKind::Full : JoinKind::Left;
+  const ExprPtr matches =
+      joinCountingMatches(binder, merged.plan, source.plan, on, kind, merge.on.span);
   const ExprPtr isSingle = makeCompare(CompareOp::Equal, matches, makeLiteral(Value::ofBigInt(1)));
-  merged.plan = makeAssertion(binder, merged.plan, makeOr({makeIsNull(row), isSingle}),
-                              "Cardinality Violation in Merge statement: a row of " + changed.name +
-                                  " matches more than one source row");
+  merged.plan = makeAssertion(
+      binder, merged.plan, makeOr({makeNot(merged.inTarget), makeNot(merged.inSource), isSingle}),
+      "Cardinality Violation in Merge statement: a row of " + changed.name +
+          " matches more than one source row");
   return merged;
 }
 

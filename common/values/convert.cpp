@@ -122,8 +122,17 @@ Converter toFloatingType(const Type& from) {
 /// Goes by the digits that Java prints, so that the FLOAT 0.1 is the decimal 0.1.
 template <typename Floating>
 Converter floatingToDecimal(int precision, int scale) {
+  const auto factor = static_cast<double>(powerOfTen(scale));
   return [=](const Datum& value, Arena&) {
     if (!std::isfinite(value.as<Floating>())) return Datum();
+    // Finding the digits is slow, and matters only if they could lie on the other side of a half.
+    const double scaled = value.as<Floating>() * factor;
+    const double doubt = std::abs(scaled) * 4 * std::numeric_limits<Floating>::epsilon();
+    if (doubt < 0.5) {
+      const auto nearest = static_cast<int64_t>(scaled + std::copysign(0.5, scaled));
+      if (std::abs(scaled - static_cast<double>(nearest)) + doubt < 0.5)
+        return fitsPrecision(nearest, precision) ? integerDatum(nearest) : Datum();
+    }
     const Decimal number = javaDigits(value.as<Floating>());
     return datumOf(rescaleDecimal(number.unscaled, number.scale, precision, scale));
   };

@@ -17,9 +17,14 @@ uint32_t findMember(const NestedView& members, uint32_t step, const Datum& value
       physical == Physical::Bytes
           ? value.bytes()
           : std::string_view(reinterpret_cast<const char*>(&value.storage), widthOf(physical));
+  const auto isWanted = [&](uint32_t index) {
+    const std::string_view member = members.raw(index);
+    // Most members differ in their first byte, which needs no call.
+    if (member.size() != wanted.size() || (!member.empty() && member[0] != wanted[0])) return false;
+    return !members.isNull(index) && member == wanted;
+  };
   uint32_t index = 0;
-  while (index < members.size() && (members.isNull(index) || members.raw(index) != wanted))
-    index += step;
+  while (index < members.size() && !isWanted(index)) index += step;
   return index;
 }
 

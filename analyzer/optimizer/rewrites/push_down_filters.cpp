@@ -2,6 +2,7 @@
 
 #include "analyzer/optimizer/expressions/simplify.h"
 #include "analyzer/optimizer/rewrites/rewrites.h"
+#include "functions/registry.h"
 
 // A term may be tested beneath an operator if every row that fails it there could only give rows
 // that fail it above, and leaving it out changes no other row. Terms that vary stay where they are.
@@ -19,6 +20,12 @@ ExprList extractDeterministic(ExprList& terms) {
 ExprList extractUsingOnly(ExprList& terms, const ColumnSet& columns) {
   return extractIf(terms, [&](const ExprPtr& term) {
     return usesOnly(*term, columns) && isDeterministic(*term);
+  });
+}
+
+bool asserts(const ExprPtr& term) {
+  return anyExpr(*term, [](const Expr& part) {
+    return part.kind == ExprKind::Call && part.function->definition == findFunction("assert_true");
   });
 }
 
@@ -42,9 +49,11 @@ class FilterPusher {
   void throughFilter(PlanPtr& node, ExprList terms) {
     ExprList varying = conjunctsOf(node->as<Filter>()->predicate);
     ExprList all = extractDeterministic(varying);
-    append(all, terms);
+    // An assertion must see even the rows that are dropped later, as those a MERGE deletes are.
+    if (std::none_of(varying.begin(), varying.end(), asserts))
+      append(all, std::exchange(terms, {}));
     push(node->inputs[0], std::move(all));
-    node = withFilter(node->inputs[0], std::move(varying));
+    node = withFilter(withFilter(node->inputs[0], std::move(varying)), std::move(terms));
   }
 
   void through(Scan& scan, PlanNode&, ExprList& terms) {

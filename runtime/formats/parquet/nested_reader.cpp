@@ -1,85 +1,10 @@
 #include "common/values/nested.h"
 #include "runtime/formats/columnar/evolution.h"
 #include "runtime/formats/parquet/column_readers.h"
-#include "runtime/formats/parquet/leaf_reader.h"
+#include "runtime/formats/parquet/leaf_cursor.h"
 
 namespace hqlc::parquet {
 namespace {
-
-/// Steps through the entries of a leaf one by one.
-class LeafCursor {
- public:
-  LeafCursor(const InputFile& input, const Footer& footer, const SchemaNode& leaf,
-             const Type& wanted)
-      : reader_(input, footer, leaf, wanted),
-        cells_(reader_.decoder().type().width(), kAtOnce + 8) {}
-
-  const ValueDecoder& decoder() const { return reader_.decoder(); }
-  void start(size_t rowGroup) {
-    reader_.start(rowGroup);
-    entriesRead_ = next_ = size_ = 0;
-  }
-
-  uint32_t definition() { return definitions_[current()]; }
-  /// After the last entry, 0, as if a row began.
-  uint32_t repetition() {
-    return next_ == size_ && entriesRead_ == reader_.chunkEntries() ? 0 : repetitions_[current()];
-  }
-  /// NULL if the entry is not a value. Valid until the next call.
-  Datum take() {
-    const bool isValue = definition() == reader_.leaf().definitionLevel;
-    ++next_;
-    return isValue ? datumAt(data_, nextValue_++, cells_.width()) : Datum();
-  }
-  /// Passes an entry, and those after it that repeat at a deeper level.
-  void skip(uint32_t level) {
-    do take();
-    while (repetition() > level);
-  }
-
- private:
-  static constexpr uint32_t kAtOnce = 512;
-
-  uint32_t current() {
-    if (next_ == size_) refill();
-    return next_;
-  }
-
-  void refill() {
-    if (entriesRead_ == reader_.page().end) {
-      reader_.moveTo(entriesRead_);
-      valuesRead_ = 0;
-    }
-    const uint64_t first = entriesRead_ - reader_.page().begin;
-    size_ = std::min<uint64_t>(kAtOnce, reader_.page().end - entriesRead_);
-    reader_.definitions().read(first, size_, definitions_);
-    reader_.repetitions().read(first, size_, repetitions_);
-    const uint32_t values =
-        std::count(definitions_, definitions_ + size_, reader_.leaf().definitionLevel);
-    if (reader_.dictionary() != nullptr) {
-      reader_.readCodes({values, valuesRead_}, codes_);
-      data_ = {{codes_}, reader_.dictionary()};
-    } else {
-      reader_.readValues({values, valuesRead_}, cells_.data<char>());
-      data_ = {{cells_.data<char>()}};
-    }
-    entriesRead_ += size_;
-    valuesRead_ += values;
-    next_ = nextValue_ = 0;
-  }
-
-  LeafReader reader_;
-  uint64_t entriesRead_ = 0;
-  int64_t valuesRead_ = 0;
-  uint32_t next_ = 0;
-  uint32_t size_ = 0;
-  uint32_t nextValue_ = 0;
-  uint32_t definitions_[kAtOnce + 8];
-  uint32_t repetitions_[kAtOnce + 8];
-  uint32_t codes_[kAtOnce + 8];
-  VectorBuffer cells_;
-  ColumnData data_;
-};
 
 /// How to put one part of a value together from the entries of the leaves beneath it.
 struct Part {
@@ -97,7 +22,48 @@ struct Part {
   Converter converter;
   Physical physical = Physical::Bytes;
   NestedBuilder builder;
+  /// Its members are all scalars that need no conversion, so there is one leaf for each.
+  bool isFlat = false;
 };
+
+void findFlatParts(Part& part) {
+  part.isFlat = !part.members.empty();
+  for (Part& member : part.members) {
+    findFlatParts(member);
+    part.isFlat = part.isFlat && member.kind == Part::Kind::Scalar && !member.converter;
+  }
+}
+
+/// A nested value of `count` members from each column by turns. Copying them straight into place is
+/// much faster than a NestedBuilder. Empty if the value is too large.
+std::string_view interleave(std::span<const LeafCursor::Member* const> columns, uint32_t count,
+                            Arena& arena) {
+  constexpr size_t kCopiedAtOnce = 16;
+  const auto members = static_cast<uint32_t>(count * columns.size());
+  size_t size = sizeof(uint32_t) * (members + 1);
+  for (const LeafCursor::Member* column : columns) {
+    for (uint32_t i = 0; i < count; ++i) size += column[i].size();
+  }
+  if (size >= NestedView::kNullBit) return {};
+  char* blob = arena.allocate(size);
+  auto* word = reinterpret_cast<uint32_t*>(blob);
+  *word++ = members;
+  char* bytes = reinterpret_cast<char*>(word + members);
+  uint32_t end = 0;
+  for (uint32_t i = 0; i < count; ++i) {
+    for (const LeafCursor::Member* column : columns) {
+      const LeafCursor::Member member = column[i];
+      if (member.size() > kCopiedAtOnce) {
+        std::memcpy(bytes + end, member.data(), member.size());
+      } else if (!member.empty()) {
+        std::memcpy(bytes + end, member.data(), kCopiedAtOnce);  // Both sides are padded.
+      }
+      end += member.size();
+      *word++ = member.data() != nullptr ? end : end | NestedView::kNullBit;
+    }
+  }
+  return {blob, size};
+}
 
 /// A list's repeated node is either its element, as in the layouts that came before the standard
 /// one, or a wrapper around it. Where the file leaves room for doubt, the table's type decides.
@@ -115,6 +81,8 @@ class NestedReader final : public ColumnReader {
                const Type& wanted)
       : input_(input), footer_(footer), name_(node.name) {
     root_ = planField(node, wanted);
+    findFlatParts(root_);
+    columns_.resize(leaves_.size());
   }
 
   void start(size_t split) override {
@@ -236,6 +204,11 @@ class NestedReader final : public ColumnReader {
       for (size_t leaf = part.firstLeaf; leaf < part.endLeaf; ++leaf) leaves_[leaf]->take();
       return level < part.definitionLevel ? Datum() : part.builder.finish(arena_);
     }
+    if (part.isFlat) {
+      const std::string_view blob =
+          takeFlat(part, isRepeated ? first.listSize(part.repetitionLevel) : 1);
+      if (!blob.empty()) return Datum::ofBytes(blob);
+    }
     do {
       for (Part& member : part.members) part.builder.add(assemble(member), member.physical);
     } while (isRepeated && first.repetition() == part.repetitionLevel);
@@ -243,10 +216,26 @@ class NestedReader final : public ColumnReader {
     return part.builder.finish(arena_);
   }
 
+  /// Takes nothing unless each of the part's leaves has all its `count` entries at hand.
+  std::string_view takeFlat(const Part& part, uint32_t count) {
+    for (size_t leaf = part.firstLeaf; leaf < part.endLeaf; ++leaf) {
+      const auto members = leaves_[leaf]->peekMembers(count);
+      if (members.empty()) return {};
+      columns_[leaf] = members.data();
+    }
+    const std::string_view blob =
+        interleave({&columns_[part.firstLeaf], part.members.size()}, count, arena_);
+    for (size_t leaf = part.firstLeaf; leaf < part.endLeaf && !blob.empty(); ++leaf)
+      leaves_[leaf]->pass(count);
+    return blob;
+  }
+
   const InputFile& input_;
   const Footer& footer_;
   std::string_view name_;
   std::vector<std::unique_ptr<LeafCursor>> leaves_;
+  /// For each leaf, the members of the flat part that is being put together.
+  std::vector<const LeafCursor::Member*> columns_;
   Part root_;
   uint64_t position_ = 0;
   VectorBuffer cells_{sizeof(StringRef)};

@@ -3,12 +3,30 @@
 #include "common/diagnostic.h"
 #include "common/strings.h"
 #include "common/values/text.h"
+#include "runtime/formats/bytes.h"
 #include "runtime/formats/row_format.h"
 
 namespace hqlc {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
+
+/// The place of the first of these characters, or the size of the text. Eight bytes are tested at
+/// once, so that the end of a short field costs no mispredicted branch.
+inline size_t findAny(std::string_view text, char a, char b, char c) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  size_t at = 0;
+  for (; at + 8 <= text.size(); at += 8) {
+    const auto matches = [word = loadLittle<uint64_t>(text.data() + at)](uint8_t wanted) {
+      const uint64_t differences = word ^ kOnes * wanted;
+      return (differences - kOnes) & ~differences & kOnes << 7;
+    };
+    if (const uint64_t found = matches(a) | matches(b) | matches(c))
+      return at + std::countr_zero(found) / 8;
+  }
+  while (at < text.size() && text[at] != a && text[at] != b && text[at] != c) ++at;
+  return at;
+}
 
 class CsvDecoder : public RowDecoder {
  public:
@@ -28,7 +46,8 @@ class CsvDecoder : public RowDecoder {
     }
     const std::vector<std::string_view>& fields = splitter_.fields();
     for (const uint32_t column : wanted_) {
-      if (column < fields.size()) row[column] = parseText(columns_[column].type, fields[column]);
+      if (column < fields.size())
+        new (row + column) Datum(parseText(columns_[column].type, fields[column]));
     }
     return true;
   }
@@ -52,19 +71,26 @@ class CsvEncoder : public RowEncoder {
     for (size_t index = 0; index < layout_.columns.size(); ++index) {
       if (index > 0) out.push_back(options_.separator);
       if (row[index].isNull) continue;
-      text_.clear();
-      appendText(text_, layout_.columns[index].type, row[index]);
       out.push_back(options_.quote);
-      for (const char c : text_) {
-        if (c == options_.quote || c == options_.escape) out.push_back(options_.escape);
-        if (c == '\\' && doublesBackslashes_) out.push_back(c);
-        out.push_back(c);
-      }
+      const size_t start = out.size();
+      appendText(out, layout_.columns[index].type, row[index]);
+      const std::string_view text = std::string_view(out).substr(start);
+      if (findAny(text, options_.quote, options_.escape, '\\') < text.size()) escape(out, start);
       out.push_back(options_.quote);
     }
   }
 
  private:
+  void escape(std::string& out, size_t start) {
+    text_.assign(out, start);
+    out.resize(start);
+    for (const char c : text_) {
+      if (c == options_.quote || c == options_.escape) out.push_back(options_.escape);
+      if (c == '\\' && doublesBackslashes_) out.push_back(c);
+      out.push_back(c);
+    }
+  }
+
   CsvOptions options_;
   bool doublesBackslashes_;
   std::string text_;
@@ -102,15 +128,12 @@ bool CsvSplitter::split(std::string_view line) {
 size_t CsvSplitter::takeSimpleField(std::string_view text) {
   const bool isQuoted = text.starts_with(options_.quote);
   const char stop = isQuoted ? options_.quote : options_.separator;
-  size_t end = isQuoted;
-  while (end < text.size() && text[end] != stop && text[end] != options_.quote &&
-         text[end] != options_.escape) {
-    ++end;
-  }
+  const size_t end =
+      isQuoted + findAny(text.substr(isQuoted), stop, options_.quote, options_.escape);
   if (isQuoted && (end == text.size() || text[end] != options_.quote)) return kNowhere;
   const size_t size = end + isQuoted;
   if (size < text.size() && text[size] != options_.separator) return kNowhere;
-  fields_.push_back(text.substr(isQuoted, end - isQuoted));
+  fields_.emplace_back(text.data() + isQuoted, end - isQuoted);
   return size;
 }
 

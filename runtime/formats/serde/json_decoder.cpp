@@ -101,11 +101,15 @@ class JsonDecoder : public RowDecoder {
                  size_t level) {
     size_t likely = 0;
     for (json::field field : object) {
-      const size_t index = memberNamed(members, keyOf(field), likely);
+      // Keys mostly come in the order of the columns.
+      const bool isLikely =
+          likely < members.size() && !replacesDots_ && isKey(field.escaped_key(), members[likely]);
+      const size_t index = isLikely ? likely : memberNamed(members, keyOf(field), likely);
       if (index >= members.size()) continue;
       likely = index + 1;
+      // Made in place: copying a datum whose parts were just stored would stall the processor.
       if (members[index].isWanted)
-        values[index] = read(members[index], field.value(), arena, level);
+        new (values + index) Datum(read(members[index], field.value(), arena, level));
     }
   }
 
@@ -118,12 +122,17 @@ class JsonDecoder : public RowDecoder {
     }
   }
 
+  /// Keys are short, so calls of memchr and memcmp would cost more than this loop.
+  static bool isKey(std::string_view written, const Node& node) {
+    return std::equal(written.begin(), written.end(), node.key.begin(), node.key.end(),
+                      [](char a, char b) { return a == b && a != '\\'; });
+  }
+
   std::string_view keyOf(json::field& field) {
     const std::string_view raw = field.escaped_key();
     return raw.find('\\') == std::string_view::npos ? raw : field.unescaped_key(true).value();
   }
 
-  /// Keys mostly come in the order of the columns, so `likely` is tried first.
   size_t memberNamed(const std::vector<Node>& members, std::string_view key, size_t likely) {
     if (replacesDots_) {
       undotted_ = key;
@@ -174,7 +183,13 @@ class JsonDecoder : public RowDecoder {
     const Type& type = node.type;
     Datum value =
         type.is(TypeKind::Timestamp) ? timestampFormats_.parse(text) : parseText(type, text);
-    if (!value.isNull || text.empty() || type.is(TypeKind::Null)) return value;
+    if (value.isNull && !text.empty() && !type.is(TypeKind::Null)) value = parseUnusual(node, text);
+    return value;
+  }
+
+  [[gnu::noinline]] Datum parseUnusual(const Node& node, std::string_view text) const {
+    const Type& type = node.type;
+    Datum value;
     if (type.is(TypeKind::Timestamp) && isOpenX_) value = openXTimestamp(text);
     if (type.isInteger() && text.find_first_of("eE") != std::string_view::npos) {
       value = parseText(type, std::to_string(parseDouble(text).value_or(NAN)));

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/formats/columnar/columnar_file.h"
+#include "runtime/formats/parquet/leaf_reader.h"
+
+namespace hqlc::parquet {
+
+/// Steps through the entries of a leaf one by one.
+class LeafCursor {
+ public:
+  /// It is padded as a Block is. No data for NULL.
+  using Member = std::string_view;
+
+  LeafCursor(const InputFile& input, const Footer& footer, const SchemaNode& leaf,
+             const Type& wanted)
+      : reader_(input, footer, leaf, wanted),
+        cells_(reader_.decoder().type().width(), kAtOnce + 8) {}
+
+  const ValueDecoder& decoder() const { return reader_.decoder(); }
+  void start(size_t rowGroup) {
+    reader_.start(rowGroup);
+    entriesRead_ = next_ = size_ = 0;
+  }
+
+  uint32_t definition() { return definitions_[current()]; }
+  /// After the last entry, 0, as if a row began.
+  uint32_t repetition() {
+    return next_ == size_ && entriesRead_ == reader_.chunkEntries() ? 0 : repetitions_[current()];
+  }
+  /// NULL if the entry is not a value. Valid until the next call.
+  Datum take() {
+    const bool isValue = definition() == reader_.leaf().definitionLevel;
+    const uint32_t value = valueAt_[next_++];
+    return isValue ? datumAt(data_, value, cells_.width()) : Datum();
+  }
+  /// How many entries the list that begins here has, or 0 if it may go on past those at hand.
+  uint32_t listSize(uint32_t level) {
+    uint32_t end = current() + 1;
+    while (end < size_ && repetitions_[end] == level) ++end;
+    return end < size_ ? end - next_ : 0;
+  }
+  /// The bytes of the next entries as members of a nested value; empty unless all are at hand.
+  std::span<const Member> peekMembers(uint32_t count) {
+    if (current() + count > size_) return {};
+    if (!hasMembers_) findMembers();
+    return {members_ + next_, count};
+  }
+  void pass(uint32_t count) { next_ += count; }
+  /// Passes an entry, and those after it that repeat at a deeper level.
+  void skip(uint32_t level) {
+    do next_ = current() + 1;
+    while (repetition() > level);
+  }
+
+ private:
+  static constexpr uint32_t kAtOnce = 512;
+
+  uint32_t current() {
+    if (next_ == size_) refill();
+    return next_;
+  }
+
+  void refill();
+  void findMembers();
+
+  LeafReader reader_;
+  uint64_t entriesRead_ = 0;
+  int64_t valuesRead_ = 0;
+  uint32_t next_ = 0;
+  uint32_t size_ = 0;
+  uint32_t definitions_[kAtOnce + 8];
+  uint32_t repetitions_[kAtOnce + 8];
+  uint32_t codes_[kAtOnce + 8];
+  /// For each entry, the values before it.
+  uint32_t valueAt_[kAtOnce];
+  bool hasMembers_ = false;
+  Member members_[kAtOnce];
+  VectorBuffer cells_;
+  ColumnData data_;
+};
+
+}  // namespace hqlc::parquet
