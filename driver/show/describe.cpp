@@ -5,7 +5,9 @@
 #include "common/values/time_zone.h"
 #include "driver/show/hive_text.h"
 #include "driver/show/show.h"
+#include "driver/write/table_commands.h"
 #include "functions/registry.h"
+#include "runtime/warehouse/statistics.h"
 
 namespace hqlc {
 namespace {
@@ -61,11 +63,28 @@ bool listsStatistics(const BoundShow& bound, const Properties& statistics,
           bound.partition->properties.contains(kAccuracyKey));
 }
 
+/// Hive gathers statistics of columns at each INSERT. hqlc spares writes that cost, and reads the
+/// column when they are asked for.
+Properties statisticsOf(const Field& field, const BoundShow& bound, const RunContext& context) {
+  const Table& table = *bound.table;
+  const std::optional<Partition>& partition = bound.partition;
+  const std::string name = toLower(field.name);
+  Properties stored = context.warehouse.columnStatistics(
+      table, partition ? partition->values : std::vector<std::string>(), name);
+  const std::optional<size_t> column = ddl::indexOfColumn(table.columns(), name);
+  const bool wasInserted =
+      accurateRowCount(partition ? partition->properties : table.properties) > 0;
+  if (!stored.empty() || !wasInserted || !column || table.columns()[*column].type.isNested() ||
+      !context.settings().flag("hive.stats.column.autogather")) {
+    return stored;
+  }
+  return measureColumn(context.warehouse.tables(), table,
+                       partition ? partition->storage : table.storage, *column);
+}
+
 std::string formattedColumnText(const Field& field, const BoundShow& bound,
                                 const RunContext& context) {
-  const Properties statistics = context.warehouse.columnStatistics(
-      *bound.table, bound.partition ? bound.partition->values : std::vector<std::string>(),
-      toLower(field.name));
+  const Properties statistics = statisticsOf(field, bound, context);
   if (!listsStatistics(bound, statistics, context.settings())) {
     return columnsHeader() + row({field.name, typeName(field.type), kSerdeComment});
   }

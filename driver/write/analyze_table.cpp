@@ -105,32 +105,51 @@ std::optional<uint64_t> recordedRows(const FileFormat& format, const std::vector
   return rows;
 }
 
-/// Stores the columns' statistics, and gives the number of rows.
-uint64_t analyzeColumns(Transaction& transaction, const TablePart& part, const FileFormat& format,
-                        const std::vector<size_t>& wanted) {
-  const std::vector<Column>& columns = part.table().columns();
-  std::vector<ColumnAnalysis> analyses;
-  for (const size_t column : wanted) analyses.emplace_back(columns[column].type);
+struct Measurement {
   uint64_t rows = 0;
-  for (const FileInfo& file : part.files()) {
+  /// One for each wanted column.
+  std::vector<ColumnAnalysis> analyses;
+};
+
+Measurement measure(const FileFormat& format, const std::vector<FileInfo>& files,
+                    const std::vector<Column>& columns, const std::vector<size_t>& wanted) {
+  Measurement result;
+  for (const size_t column : wanted) result.analyses.emplace_back(columns[column].type);
+  for (const FileInfo& file : files) {
     readRows(format, columns, wanted, file, [&](const Batch& batch) {
-      rows += batch.rows;
+      result.rows += batch.rows;
       parallelFor(wanted.size(), [&](size_t, size_t index) {
         const size_t width = columns[wanted[index]].type.width();
         for (uint32_t row = 0; row < batch.rows; ++row) {
-          analyses[index].add(batch.columns[wanted[index]].at(row, width));
+          result.analyses[index].add(batch.columns[wanted[index]].at(row, width));
         }
       });
     });
   }
+  return result;
+}
+
+/// Stores the columns' statistics, and gives the number of rows.
+uint64_t analyzeColumns(Transaction& transaction, const TablePart& part, const FileFormat& format,
+                        const std::vector<size_t>& wanted) {
+  const std::vector<Column>& columns = part.table().columns();
+  const Measurement measured = measure(format, part.files(), columns, wanted);
   for (size_t index = 0; index < wanted.size(); ++index) {
     transaction.putColumnStatistics(part.table(), part.values(), columns[wanted[index]].name,
-                                    analyses[index].statistics());
+                                    measured.analyses[index].statistics());
   }
-  return rows;
+  return measured.rows;
 }
 
 }  // namespace
+
+Properties measureColumn(TableAccess& tables, const Table& table, const Storage& storage,
+                         size_t column) {
+  const auto format = makeFileFormat(tables.layout(table, storage));
+  return measure(*format, tables.files(table, storage), table.columns(), {column})
+      .analyses[0]
+      .statistics();
+}
 
 void analyzeTable(Transaction& transaction, const BoundAnalyze& analyze) {
   // A reader takes each column once, though the statement may name it twice.
@@ -142,7 +161,8 @@ void analyzeTable(Transaction& transaction, const BoundAnalyze& analyze) {
     const std::vector<FileInfo> files = part.files();
     Properties& properties = part.properties();
     const std::optional<uint64_t> before = accurateRowCount(properties);
-    std::optional<uint64_t> rows = !wanted.empty() ? analyzeColumns(transaction, part, *format, wanted)
+    std::optional<uint64_t> rows = !wanted.empty()
+                                       ? analyzeColumns(transaction, part, *format, wanted)
                                    : analyze.noScan ? recordedRows(*format, files)
                                                     : countAllRows(*format, files);
     if (!rows && matchesRecordedFiles(properties, files)) rows = before;

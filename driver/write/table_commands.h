@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyzer/bound_statement.h"
+#include "runtime/table_access.h"
 #include "runtime/warehouse/transaction.h"
 
 // Statements that work on a table's files. What depends only on the catalog was checked in binding;
@@ -24,6 +25,9 @@ void concatenateFiles(Transaction& transaction, const TablePtr& table,
                       const std::vector<Partition>& partitions);
 
 void analyzeTable(Transaction& transaction, const BoundAnalyze& analyze);
+/// What ANALYZE would store for a column of a primitive type.
+Properties measureColumn(TableAccess& tables, const Table& table, const Storage& storage,
+                         size_t column);
 
 /// MSCK. Gives the lines that Hive prints.
 std::vector<std::string> repairTable(Transaction& transaction, const BoundRepair& repair,
