@@ -53,7 +53,9 @@ def stamp_of(source: Path) -> Path:
 def passes_tidy(batch: list[Path], build: Path) -> bool:
     """Most of the time goes on standard headers, so files are checked together unless they clash."""
     others = [f"--extra-arg=-include{source}" for source in batch[1:]]
-    command = ["clang-tidy", "--quiet", "-p", str(build), *others, str(batch[0])]
+    # The fuzzers and the embedding example are not part of this build.
+    roots = [f"--extra-arg=-iquote{folder}" for folder in (ROOT, ROOT / "tests")]
+    command = ["clang-tidy", "--quiet", "-p", str(build), *roots, *others, str(batch[0])]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         CACHE.mkdir(parents=True, exist_ok=True)

@@ -41,8 +41,8 @@ ExprPtr valueOf(const QueryBlock& row, const Table& table, const std::string& co
   return index ? row.parameters[*index].second : makeOpaque({});
 }
 
-PlanPtr enforceConstraints(Binder& binder, PlanPtr plan, const Table& table, QueryBlock& row, Span span,
-                           const ExprPtr& isNew) {
+PlanPtr enforceConstraints(Binder& binder, PlanPtr plan, const Table& table, QueryBlock& row,
+                           Span span, const ExprPtr& isNew) {
   const auto require = [&](ExprPtr holds, const std::string& violation) {
     if (isNew) holds = makeOr({makeNot(isNew), holds});
     plan = makeAssertion(binder, plan, std::move(holds), violation);

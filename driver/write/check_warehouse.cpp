@@ -63,7 +63,8 @@ class Check {
     const PartitionDifferences differences = comparePartitionFolders(warehouse_, table);
     for (const Partition& partition : differences.unknown) {
       // Dropping a partition of an external table leaves its folder by design.
-      const std::string text = "has a folder but is not in the metastore; MSCK REPAIR TABLE adds it";
+      const std::string text =
+          "has a folder but is not in the metastore; MSCK REPAIR TABLE adds it";
       table.kind == TableKind::External ? note(nameOf(partition), text)
                                         : report(nameOf(partition), text);
     }
@@ -75,7 +76,8 @@ class Check {
                    const Properties& properties) {
     const std::string folder = folderOf(storage.location);
     if (!statusOf(folder).exists()) {
-      if (lookup(properties, "numFiles") != "0") report(name, "its folder " + folder + " is missing");
+      if (lookup(properties, "numFiles") != "0")
+        report(name, "its folder " + folder + " is missing");
     } else if (table.kind != TableKind::External && properties.contains("numFiles") &&
                !matchesRecordedFiles(properties, dataFilesIn(folder))) {
       report(name, "the files in " + folder +

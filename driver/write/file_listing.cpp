@@ -46,8 +46,8 @@ std::string longListing(const FileStatus& status, bool roundsSize) {
     if ((status.mode >> bit & 1) == 0) mode[9 - bit] = '-';
   }
   const uint64_t size = status.isFolder() ? 0 : status.size;
-  return fmt::format("{} {:>3} {} {:>10} {}", mode, status.isFolder() ? "-" : "1", ownerText(status),
-                     roundsSize ? roundedSize(size) : std::to_string(size),
+  return fmt::format("{} {:>3} {} {:>10} {}", mode, status.isFolder() ? "-" : "1",
+                     ownerText(status), roundsSize ? roundedSize(size) : std::to_string(size),
                      minuteText(status.modified));
 }
 

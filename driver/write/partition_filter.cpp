@@ -6,7 +6,8 @@
 
 namespace hqlc {
 
-bool matchesClause(const Table& table, const Partition& partition, const ast::PartitionSpec& clause) {
+bool matchesClause(const Table& table, const Partition& partition,
+                   const ast::PartitionSpec& clause) {
   return std::all_of(clause.begin(), clause.end(), [&](const ast::PartitionValue& item) {
     const std::vector<Column>& keys = table.partitionKeys;
     const auto key = std::find_if(keys.begin(), keys.end(),

@@ -35,7 +35,8 @@ class FolderWalk {
     bool hasAny = false;
     for (const std::string& child : namesIn(joinPath(root_, name))) {
       // A key may start with an underscore, which would otherwise hide its folders.
-      if (isHiddenName(child) && (child[0] == '.' || child.find('=') == std::string::npos)) continue;
+      if (isHiddenName(child) && (child[0] == '.' || child.find('=') == std::string::npos))
+        continue;
       hasAny = true;
       visit(name.empty() ? child : joinPath(name, child));
     }
@@ -46,7 +47,8 @@ class FolderWalk {
     const std::string path = joinPath(root_, name);
     // Object stores mark a folder with an empty file so named.
     if (knownFolders_.contains(path) || name.ends_with("_$folder$")) return;
-    if (!statusOf(path).isFolder()) return odd(path, "is a file where a partition's folder should be");
+    if (!statusOf(path).isFolder())
+      return odd(path, "is a file where a partition's folder should be");
     auto values = parsePartitionName(table_.partitionKeys, name);
     if (!values) return odd(path, "is not named for the partition keys, in their order");
     if (values->size() < table_.partitionKeys.size()) {
@@ -59,7 +61,8 @@ class FolderWalk {
         found_.unknown.emplace_back(Transaction::newPartition(table_, std::move(*values)));
     // The folder may be spelled otherwise than Hive would, as with keys in upper case.
     const std::string location = joinPath(table_.storage.location, name);
-    if (location != partition.storage.location) partition.storage.location = Locations::uri(location);
+    if (location != partition.storage.location)
+      partition.storage.location = Locations::uri(location);
   }
 
   static bool hasControlCharacter(std::string_view name) {

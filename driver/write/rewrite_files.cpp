@@ -35,9 +35,10 @@ void rewrite(Transaction& transaction, TablePart& part, const FileGroups& groups
   std::vector<NewFile> files;
   uint64_t rows = 0;
   for (const auto& [number, group] : groups) {
-    const auto writer = makeTableWriter(transaction, {.columns = layout.columns,
-                                                      .writesEmptyFile = true,
-                                                      .destinationOf = [&](const auto&) { return destination; }});
+    const auto writer =
+        makeTableWriter(transaction, {.columns = layout.columns,
+                                      .writesEmptyFile = true,
+                                      .destinationOf = [&](const auto&) { return destination; }});
     writer->begin(1, true);
     for (const FileInfo& file : group) {
       readRows(*destination.format, layout.columns, kept, file,

@@ -25,7 +25,8 @@ std::vector<TrashEntry> entriesOf(const Warehouse& warehouse) {
 std::string describe(const TrashEntry& entry) {
   const std::vector<Partition>& partitions = entry.contents.partitions;
   if (partitions.empty()) return entry.name;
-  if (partitions.size() > 1) return fmt::format("{} ({} partitions)", entry.name, partitions.size());
+  if (partitions.size() > 1)
+    return fmt::format("{} ({} partitions)", entry.name, partitions.size());
   return fmt::format("{} ({})", entry.name,
                      partitionName(entry.contents.table->partitionKeys, partitions[0].values));
 }
@@ -48,7 +49,8 @@ class Restoration {
         catalog_(transaction.warehouse().catalog()),
         entry_(std::move(entry)),
         contents_(entry_.contents) {
-    for (FileStep& move : contents_.moves) move = {realEntryPath(move.from), realEntryPath(move.to)};
+    for (FileStep& move : contents_.moves)
+      move = {realEntryPath(move.from), realEntryPath(move.to)};
   }
 
   /// Gives what was restored, for the message.
@@ -97,7 +99,8 @@ class Restoration {
 
   void recreateTable(bool isRenamed) {
     Table table = *contents_.table;
-    if (!catalog_.database(table.database)) transaction_.apply(PutDatabase{{.name = table.database}});
+    if (!catalog_.database(table.database))
+      transaction_.apply(PutDatabase{{.name = table.database}});
     // Under another name it must not share the folders of the table that has the old one.
     const bool getsOwnFolders = isRenamed && !contents_.moves.empty();
     table.storage.location = getsOwnFolders ? "" : Locations::uri(table.storage.location);
@@ -118,7 +121,8 @@ class Restoration {
   /// The table's own record stays as it is now; partitions get their old ones back.
   void refillTable(const TablePtr& table) {
     const std::vector<Column>& keys = contents_.table->partitionKeys;
-    if (!std::equal(keys.begin(), keys.end(), table->partitionKeys.begin(), table->partitionKeys.end(),
+    if (!std::equal(keys.begin(), keys.end(), table->partitionKeys.begin(),
+                    table->partitionKeys.end(),
                     [](const Column& a, const Column& b) { return a.name == b.name; })) {
       fail("{} has other partition keys now; restore under another name with --as", entry_.name);
     }
@@ -135,7 +139,8 @@ class Restoration {
       const bool hasOldFiles = table->kind != TableKind::External || !contents_.moves.empty();
       if (current && hasOldFiles) transaction_.clear(*table, &*current);
       partition.storage.location = Locations::uri(partition.storage.location);
-      transaction_.apply(PutPartition{table, partition, current ? table : nullptr, partition.values});
+      transaction_.apply(
+          PutPartition{table, partition, current ? table : nullptr, partition.values});
     }
     moveBack();
   }
@@ -186,8 +191,9 @@ void listTrash(Warehouse& warehouse, const PrintText& print) {
   constexpr std::string_view kLine = "{:>5}  {:16}  {:14}  {:>8}  {:13}  {}\n";
   print(fmt::format(kLine, "ENTRY", "WHEN", "CAUSE", "SIZE", "KEPT UNTIL", "NAME"));
   for (const TrashEntry& entry : entries) {
-    print(fmt::format(kLine, entry.id, minuteText(entry.time), entry.cause, roundedSize(entry.bytes),
-                      entry.evictable ? "trash is full" : "emptied", describe(entry)));
+    print(fmt::format(kLine, entry.id, minuteText(entry.time), entry.cause,
+                      roundedSize(entry.bytes), entry.evictable ? "trash is full" : "emptied",
+                      describe(entry)));
   }
 }
 
@@ -205,7 +211,8 @@ void restoreTrash(Warehouse& warehouse, std::string_view entry, std::string_view
 void emptyTrash(Warehouse& warehouse, const PrintText& print) {
   WarehouseState& state = warehouse.state();
   const std::string folder = state.store.trashFolder();
-  if (entriesOf(warehouse).empty() && namesIn(folder).empty()) return print("The trash is empty.\n");
+  if (entriesOf(warehouse).empty() && namesIn(folder).empty())
+    return print("The trash is empty.\n");
   Transaction transaction(warehouse);
   FileChanges& files = transaction.files();
   const std::vector<TrashEntry> entries = entriesOf(warehouse);
@@ -216,8 +223,8 @@ void emptyTrash(Warehouse& warehouse, const PrintText& print) {
   }
   for (const std::string& name : files.names(folder)) files.discard(joinPath(folder, name));
   transaction.commit();
-  print(fmt::format("Removed {} {} ({}).\n", entries.size(), entries.size() == 1 ? "entry" : "entries",
-                    roundedSize(bytes)));
+  print(fmt::format("Removed {} {} ({}).\n", entries.size(),
+                    entries.size() == 1 ? "entry" : "entries", roundedSize(bytes)));
 }
 
 }  // namespace hqlc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <unordered_set>
 
 #include "common/values/value.h"
@@ -54,11 +55,14 @@ class FrameFinder {
     if (other.isNull) return window_.rangeOrder.nullsFirst ? -HUGE_VALL : HUGE_VALL;
     const Datum own = at.value(at.current, *window_.rangeColumn);
     const Physical physical = type.physical();
-    const long double ahead =
+    long double ahead =
         physical == Physical::Float ? other.as<float>() - own.as<float>()
         : physical == Physical::Double
             ? other.as<double>() - own.as<double>()
             : static_cast<long double>(integerOf(other, physical) - integerOf(own, physical));
+    // An infinity is no distance from itself, and NaN lies beyond every number.
+    if (std::isnan(ahead))
+      ahead = compareValues(type, other, own) * std::numeric_limits<long double>::max();
     return window_.rangeOrder.descending ? -ahead : ahead;
   }
 

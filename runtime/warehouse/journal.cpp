@@ -16,7 +16,8 @@ namespace {
 constexpr size_t kHeaderBytes = 2 * sizeof(uint64_t);
 /// Overwriting a file in place is the cheapest to sync, so only a long journal is cut.
 constexpr size_t kKeptBytes = 16 << 10;
-/// Beyond this many paths one sync of the device is quicker, though it waits for others' writes too.
+/// Beyond this many paths one sync of the device is quicker, though it waits for others' writes
+/// too.
 constexpr size_t kMostSingleSyncs = 1024;
 /// Syncs wait rather than compute, and a disk serves those that overlap together.
 constexpr size_t kMostSyncThreads = 8;

@@ -11,7 +11,8 @@ namespace {
 
 bool ownsFiles(const Table& table) {
   return !table.storage.location.empty() &&
-         (table.kind != TableKind::External || isPropertyTrue(table.properties, "external.table.purge"));
+         (table.kind != TableKind::External ||
+          isPropertyTrue(table.properties, "external.table.purge"));
 }
 
 bool skipsTrash(const Table& table, const ScratchFolder& scratch) {

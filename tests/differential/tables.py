@@ -52,8 +52,7 @@ def literal(random: Random, kind: Kind) -> str:
 
 def random_row(random: Random, number: int) -> str:
     values = [
-        "NULL" if random.random() < 0.15 else literal(random, kind)
-        for _, _, kind in COLUMNS[1:-1]
+        "NULL" if random.random() < 0.15 else literal(random, kind) for _, _, kind in COLUMNS[1:-1]
     ]
     return f"({number}, {', '.join(values)}, {number % 3})"
 

@@ -27,9 +27,7 @@ RANDOM = random.Random(1)
 
 
 def integer(bits: int) -> str:
-    return str(
-        RANDOM.randrange(-(2 ** (bits - 1)), 2 ** (bits - 1)) >> RANDOM.randrange(bits)
-    )
+    return str(RANDOM.randrange(-(2 ** (bits - 1)), 2 ** (bits - 1)) >> RANDOM.randrange(bits))
 
 
 def decimal(precision: int, scale: int) -> str:
@@ -46,9 +44,7 @@ def day() -> str:
 
 
 def timestamp(digits: int) -> str:
-    clock = (
-        f"{RANDOM.randrange(24):02}:{RANDOM.randrange(60):02}:{RANDOM.randrange(60):02}"
-    )
+    clock = f"{RANDOM.randrange(24):02}:{RANDOM.randrange(60):02}:{RANDOM.randrange(60):02}"
     return f"{day()} {clock}.{RANDOM.randrange(10**digits):0{digits}}"
 
 
@@ -117,9 +113,7 @@ def compressed(codec: str, kind: str = "RECORD") -> dict[str, str]:
 def all_cases() -> list[Case]:
     """Hive 2.3 alone has no JSON SerDe, no MultiDelimitSerDe, and no zstd for Hadoop's formats."""
     sequence = "STORED AS SEQUENCEFILE"
-    binary_rc = (
-        f"ROW FORMAT SERDE '{SERDES}.columnar.LazyBinaryColumnarSerDe' STORED AS RCFILE"
-    )
+    binary_rc = f"ROW FORMAT SERDE '{SERDES}.columnar.LazyBinaryColumnarSerDe' STORED AS RCFILE"
     text_rc = f"ROW FORMAT SERDE '{SERDES}.columnar.ColumnarSerDe' STORED AS RCFILE"
     nested = frozenset({"list", "dict", "pair", "choice"})
     cases = [
@@ -149,14 +143,10 @@ def all_cases() -> list[Case]:
         Case("parquet", "STORED AS PARQUET", without=frozenset({"choice"})),
     ]
     for codec in ["Default", "Gzip", "BZip2", "Snappy", "Lz4"]:
-        cases.append(
-            Case(f"text_{codec.lower()}", "STORED AS TEXTFILE", compressed(codec))
-        )
+        cases.append(Case(f"text_{codec.lower()}", "STORED AS TEXTFILE", compressed(codec)))
     for codec in ["null", "deflate", "snappy", "bzip2"]:
         settings = {"hive.exec.compress.output": "true", "avro.output.codec": codec}
-        cases.append(
-            Case(f"avro_{codec}", "STORED AS AVRO", settings, frozenset({"nanos"}))
-        )
+        cases.append(Case(f"avro_{codec}", "STORED AS AVRO", settings, frozenset({"nanos"})))
     return cases
 
 
@@ -176,10 +166,11 @@ def write_script(engine: str, cases: list[Case], root: Path) -> str:
         script += "".join(f"SET {key}={value};\n" for key, value in settings.items())
         script += declare(f"out_{case.name}", case, root / engine / case.name)
         values = [
-            f"nvl(`{name}`, '')" if case.name == "csv" else f"`{name}`"
-            for name in case.columns()
+            f"nvl(`{name}`, '')" if case.name == "csv" else f"`{name}`" for name in case.columns()
         ]
-        script += f"INSERT OVERWRITE TABLE out_{case.name} SELECT id, {', '.join(values)} FROM source;\n"
+        script += (
+            f"INSERT OVERWRITE TABLE out_{case.name} SELECT id, {', '.join(values)} FROM source;\n"
+        )
     return script + "SET hive.exec.compress.output=false;\n"
 
 
@@ -207,9 +198,7 @@ def run(command: list[str], script: str, path: Path) -> dict[str, list[str]]:
 
 
 def expected_rows(source: list[str], case: Case) -> list[str]:
-    kept = [0] + [
-        index + 1 for index, name in enumerate(COLUMNS) if name not in case.without
-    ]
+    kept = [0] + [index + 1 for index, name in enumerate(COLUMNS) if name not in case.without]
     rows = ["\t".join(row.split("\t")[index] for index in kept) for row in source]
     # OpenCSVSerde has no NULL.
     return [row.replace("\tNULL", "\t") for row in rows] if case.name == "csv" else rows
@@ -246,9 +235,7 @@ def compare(hqlc: str, hive: list[str], cases: list[Case], root: Path) -> int:
     failures = 0
     for case in cases:
         for direction, rows in [("hqlc to Hive", by_hive), ("Hive to hqlc", by_hqlc)]:
-            problem = difference(
-                rows.get(case.name, []), expected_rows(by_hive["source"], case)
-            )
+            problem = difference(rows.get(case.name, []), expected_rows(by_hive["source"], case))
             print(f"{case.name:16} {direction}  {problem or 'ok'}")
             failures += problem is not None
     print(f"{2 * len(cases) - failures} passed, {failures} failed")
@@ -260,21 +247,11 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hqlc", required=True)
-    parser.add_argument(
-        "--hive", required=True, help="the hive CLI, with any options it needs"
-    )
-    parser.add_argument(
-        "--keep", type=Path, help="a new folder in which to leave the files"
-    )
-    parser.add_argument(
-        "names", nargs="*", metavar="CASE", help="only the cases that start so"
-    )
+    parser.add_argument("--hive", required=True, help="the hive CLI, with any options it needs")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the files")
+    parser.add_argument("names", nargs="*", metavar="CASE", help="only the cases that start so")
     options = parser.parse_args()
-    cases = [
-        case
-        for case in all_cases()
-        if case.name.startswith(tuple(options.names or [""]))
-    ]
+    cases = [case for case in all_cases() if case.name.startswith(tuple(options.names or [""]))]
     if not cases:
         parser.error("no such case")
     with tempfile.TemporaryDirectory() as scratch:

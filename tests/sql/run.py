@@ -21,9 +21,7 @@ from pathlib import Path
 CASES = Path(__file__).resolve().parent
 TIMEOUT_SECONDS = 120
 # Standard error shares a pipe with standard output, so that FAILED: lines keep their place.
-DIAGNOSTIC_LINE = re.compile(
-    r"(error|warning|note)(\[[a-z-]+\])?: | +--> | *\d* \|( |$)| += \w+: "
-)
+DIAGNOSTIC_LINE = re.compile(r"(error|warning|note)(\[[a-z-]+\])?: | +--> | *\d* \|( |$)| += \w+: ")
 
 
 def run_script(hqlc: Path, script: Path) -> tuple[int, list[str]]:
@@ -42,16 +40,11 @@ def run_script(hqlc: Path, script: Path) -> tuple[int, list[str]]:
         )
     text = process.stdout.decode(errors="replace").replace(str(root), "${root}")
     lines = text.removesuffix("\n").split("\n") if text else []
-    return process.returncode, [
-        line for line in lines if not DIAGNOSTIC_LINE.match(line)
-    ]
+    return process.returncode, [line for line in lines if not DIAGNOSTIC_LINE.match(line)]
 
 
 def matches(expected: str, actual: str) -> bool:
-    return (
-        re.fullmatch(".*".join(map(re.escape, expected.split("<*>"))), actual)
-        is not None
-    )
+    return re.fullmatch(".*".join(map(re.escape, expected.split("<*>"))), actual) is not None
 
 
 def problem_of(hqlc: Path, script: Path) -> str | None:
@@ -62,12 +55,8 @@ def problem_of(hqlc: Path, script: Path) -> str | None:
         return f"no end after {TIMEOUT_SECONDS} seconds"
     if len(actual) != len(expected) or not all(map(matches, expected, actual)):
         patterns = [line for line in expected if "<*>" in line]
-        shown = [
-            next((p for p in patterns if matches(p, line)), line) for line in actual
-        ]
-        return "\n".join(
-            difflib.unified_diff(expected, shown, "expected", "actual", lineterm="")
-        )
+        shown = [next((p for p in patterns if matches(p, line)), line) for line in actual]
+        return "\n".join(difflib.unified_diff(expected, shown, "expected", "actual", lineterm=""))
     may_fail = any(line.startswith("FAILED:") for line in expected)
     if status != 0 and not (may_fail and 0 < status < 128):
         return f"exit status {status}"
@@ -83,17 +72,13 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--hqlc", type=Path, required=True, help="the program to test")
-    parser.add_argument(
-        "patterns", nargs="*", default=["*"], help="names such as 'ddl/*'"
-    )
+    parser.add_argument("patterns", nargs="*", default=["*"], help="names such as 'ddl/*'")
     arguments = parser.parse_args()
     hqlc = arguments.hqlc.resolve()
     scripts = [
         script
         for script in sorted(CASES.rglob("*.hql"))
-        if any(
-            fnmatch.fnmatch(name_of(script), pattern) for pattern in arguments.patterns
-        )
+        if any(fnmatch.fnmatch(name_of(script), pattern) for pattern in arguments.patterns)
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         problems = list(pool.map(lambda script: problem_of(hqlc, script), scripts))

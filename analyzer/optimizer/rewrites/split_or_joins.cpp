@@ -32,7 +32,7 @@ ExprList exclusiveAlternatives(const PlanNode& node) {
                        [&](const ExprPtr& each) { return hasKey(conjunctsOf(each), node); });
   });
   if (split == others.end()) return {};
-  const ExprPtr disjunction = *split;
+  const ExprPtr disjunction = std::move(*split);
   others.erase(split);
   ExprList alternatives;
   for (const ExprPtr& each : disjunction->arguments) {

@@ -25,7 +25,8 @@ std::vector<Item> childrenOf(const Call& call, const Item& folder) {
   std::vector<Item> children;
   for (const std::string& name : namesIn(folder.path)) {
     Item child = folder.child(name);
-    if (child.path != call.warehouse.locations().stateFolder()) children.push_back(std::move(child));
+    if (child.path != call.warehouse.locations().stateFolder())
+      children.push_back(std::move(child));
   }
   return children;
 }
@@ -40,7 +41,8 @@ std::vector<Item> requireFiles(const Call& call) {
 
 void listItem(const Call& call, const Item& item) {
   checkCancelled();
-  const std::string facts = call.has("C") ? "" : longListing(statusOf(item.path), call.has("h")) + " ";
+  const std::string facts =
+      call.has("C") ? "" : longListing(statusOf(item.path), call.has("h")) + " ";
   call.print(facts + item.shown + "\n");
   if (!call.has("R") || !statusOf(item.path, Links::Keep).isFolder()) return;
   for (const Item& child : childrenOf(call, item)) listItem(call, child);
@@ -127,7 +129,8 @@ void diskUsage(Call& call) {
     const bool isOneLine = call.has("s") || !statusOf(item.path).isFolder();
     for (const Item& each : isOneLine ? std::vector{item} : childrenOf(call, item)) {
       // The second figure counts every replica, and there is one.
-      call.print(fmt::format("{0}  {0}  {1}\n", sizeText(call, totalsOf(call, each).bytes), each.shown));
+      call.print(
+          fmt::format("{0}  {0}  {1}\n", sizeText(call, totalsOf(call, each).bytes), each.shown));
     }
   }
 }

@@ -89,7 +89,7 @@ std::string_view spreadBooleans(std::string_view bits, Block& buffer) {
 std::string_view expandBooleanRuns(ByteReader in, uint32_t count, Block& buffer) {
   constexpr uint32_t kAtOnce = 512;
   buffer.reserve(count);
-  if (count == 0) return {buffer.data(), 0};
+  if (count == 0) return {buffer.data(), count};
   HybridDecoder runs(in.bytes(in.little<uint32_t>()), 1);
   for (uint32_t first = 0; first < count; first += kAtOnce) {
     uint32_t values[kAtOnce + 8];
