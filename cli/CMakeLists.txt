@@ -20,7 +20,7 @@ endif()
 
 # The same program with the Thrift commands in it, whose libraries would slow every start of hqlc.
 add_executable(hqlc-server main.cpp server_program/thrift_commands.cpp)
-target_link_libraries(hqlc-server PRIVATE hqlc_cli)
+target_link_libraries(hqlc-server PRIVATE hqlc_cli hqlc_thrift)
 add_dependencies(hqlc hqlc-server)
 
 # In a folder of their own, since on PATH they would hide a real Hive and Hadoop.
