@@ -13,6 +13,11 @@ add_dependencies(hqlc_cli hqlc_editor)
 
 add_executable(hqlc main.cpp)
 target_link_libraries(hqlc PRIVATE hqlc_cli)
+# The linker's output lies in the page cache in small pieces, which adds 2 ms to each start.
+# A copy, like an installed program, does not.
+add_custom_command(TARGET hqlc POST_BUILD
+                   COMMAND cp $<TARGET_FILE:hqlc> $<TARGET_FILE:hqlc>.copy
+                   COMMAND mv $<TARGET_FILE:hqlc>.copy $<TARGET_FILE:hqlc>)
 if(HQLC_QUICK)
   # The linker keeps the first copy of an inline function, which should be an optimised one.
   target_link_options(hqlc PRIVATE $<TARGET_FILE:hqlc_runtime> $<TARGET_FILE:hqlc_functions> $<TARGET_FILE:hqlc_common>)

@@ -12,6 +12,7 @@
 #include <mutex>
 
 #include "common/diagnostic.h"
+#include "common/stopwatch.h"
 
 namespace hqlc {
 namespace {
@@ -45,18 +46,46 @@ size_t defaultLimit() {
   return available / 5 * 3;
 }
 
-char* mapMemory(size_t bytes, bool huge) {
-  const size_t slack = huge ? kHugePage : 0;
+/// Aligned to a huge page.
+char* mapMemory(size_t bytes) {
   void* mapping =
-      mmap(nullptr, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) fail("out of memory: the system refused {} bytes", bytes);
   auto* start = static_cast<char*>(mapping);
-  if (!huge) return start;
+
   const size_t head = -reinterpret_cast<uintptr_t>(start) % kHugePage;
   if (head != 0) munmap(start, head);
-  munmap(start + head + bytes, slack - head);
-  madvise(start + head, bytes, MADV_HUGEPAGE);
+  munmap(start + head + bytes, kHugePage - head);
   return start + head;
+}
+
+/// Faults 2 MB in at once. A huge page is several times quicker than small ones, except in a
+/// virtual machine that hands its free huge pages back to the host, where it is eight times slower.
+void backChunk(char* chunk) {
+  constexpr int64_t kSlowFaultNanoseconds = 1'000'000;
+  constexpr int kChunksBeforeRetrying = 24;
+  static std::atomic<int> smallChunksLeft = 0;
+  if (smallChunksLeft > 0) {
+    --smallChunksLeft;
+    madvise(chunk, kHugePage, MADV_POPULATE_WRITE);
+    return;
+  }
+  madvise(chunk, kHugePage, MADV_HUGEPAGE);
+  const Stopwatch fault;
+  *static_cast<volatile char*>(chunk) = 0;
+  if (fault.nanoseconds() > kSlowFaultNanoseconds) smallChunksLeft = kChunksBeforeRetrying;
+}
+
+char* mapLargeBlock(size_t bytes) {
+  // Beyond this, a buffer that is never filled would waste too much.
+  constexpr size_t kMostBackedAtOnce = 32 * kMegabyte;
+  char* block = mapMemory(bytes);
+  if (bytes > kMostBackedAtOnce) {
+    madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
+  }
+  for (size_t at = 0; at + kHugePage <= bytes; at += kHugePage) backChunk(block + at);
+  return block;
 }
 
 /// Blocks under a huge page come in powers of two, split from and merged back into 2 MB chunks,
@@ -64,12 +93,12 @@ char* mapMemory(size_t bytes, bool huge) {
 class BlockPool {
  public:
   char* take(size_t bytes) {
-    if (bytes >= kHugePage) return mapMemory(bytes, true);
-    const std::lock_guard lock(mutex_);
+    if (bytes >= kHugePage) return mapLargeBlock(bytes);
+    std::unique_lock lock(mutex_);
     const int wanted = std::countr_zero(bytes);
     int order = wanted;
     while (order < kChunkOrder && free_[order] == nullptr) ++order;
-    char* block = free_[order] != nullptr ? unlink(free_[order], order) : newChunk();
+    char* block = free_[order] != nullptr ? unlink(free_[order], order) : newChunk(lock);
     while (order > wanted) {
       --order;
       link(block + (size_t{1} << order), order);
@@ -118,10 +147,13 @@ class BlockPool {
     return chunk.freeOrders[(block - chunk.start) / kSmallestBlock];
   }
 
-  char* newChunk() {
-    char* start = mapMemory(kHugePage, true);
-    // Zeroing a huge page takes longer than a small query does.
-    if (chunks_.empty()) madvise(start, kHugePage, MADV_NOHUGEPAGE);
+  char* newChunk(std::unique_lock<std::mutex>& lock) {
+    const bool isFirst = chunks_.empty();
+    lock.unlock();
+    char* start = mapMemory(kHugePage);
+    // Zeroing all of it would take longer than a small query does.
+    isFirst ? void(madvise(start, kHugePage, MADV_NOHUGEPAGE)) : backChunk(start);
+    lock.lock();
     chunks_.insert(chunkOf(start), {start, std::vector<uint8_t>(kHugePage / kSmallestBlock)});
     return start;
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "common/stopwatch.h"
 #include "runtime/progress.h"
-#include "runtime/stopwatch.h"
 
 namespace hqlc {
 namespace {

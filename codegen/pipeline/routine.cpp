@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "runtime/stopwatch.h"
+#include "common/stopwatch.h"
 
 namespace hqlc {
 namespace {

@@ -31,7 +31,7 @@ char* GroupTable::insert(GroupTable* table, uint64_t hash) {
 }
 
 void GroupTable::prefetch(const uint64_t* hashes, uint32_t count) const {
-  if (groups_.size() <= kCachedGroups) return;
+  if (groups_.size() <= kCachedGroups / 4) return;
   for (const uint64_t hash : std::span(hashes, count))
     __builtin_prefetch(index_.entries + (hash & index_.mask));
   for (const uint64_t hash : std::span(hashes, count)) {
@@ -54,7 +54,7 @@ void GroupTable::resize(size_t entries) {
   index_.entries = entries_.as<uint64_t>();
   index_.mask = entries - 1;
   // A collision costs a mispredicted branch, so tables that fit the cache anyway are kept sparse.
-  capacity_ = entries / (entries <= 4 * kCachedGroups ? 4 : 2);
+  capacity_ = entries / (entries <= kCachedGroups ? 4 : 2);
   std::fill_n(index_.entries, entries, 0);
   constexpr size_t kAhead = 16;
   for (size_t index = 0; index < groups_.size(); ++index) {
@@ -69,7 +69,7 @@ void GroupTable::makeRoom() {
   const bool outgrewCache =
       groups_.size() >= kCachedGroups && (memory::isTight() || !groupsRecur());
   if (mayEvict_ && (isLarge || outgrewCache || spill_.isForced())) return evict();
-  resize((index_.mask + 1) * (groups_.size() < kCachedGroups ? 4 : 2));
+  resize((index_.mask + 1) * (groups_.size() < kCachedGroups / 4 ? 4 : 2));
 }
 
 bool GroupTable::groupsRecur() const {

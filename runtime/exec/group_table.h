@@ -16,7 +16,7 @@ class GroupTable {
   static constexpr int kAddressBits = 48;
   static constexpr uint64_t kAddressMask = (uint64_t{1} << kAddressBits) - 1;
   /// About as many as the cache holds.
-  static constexpr size_t kCachedGroups = size_t{1} << 14;
+  static constexpr size_t kCachedGroups = size_t{1} << 16;
 
   static uint64_t hashOf(const char* row) { return *reinterpret_cast<const uint64_t*>(row); }
 
