@@ -1,11 +1,14 @@
 #include "driver/ordered_output.h"
 
+#include <algorithm>
+
 namespace hqlc {
 namespace {
 
 constexpr size_t kWriteBytes = size_t{128} << 10;
+
 /// What one worker, and all the ended morsels together, may hold before their turn.
-constexpr size_t kHeldBytes = size_t{16} << 20;
+size_t heldBytes() { return std::min(size_t{16} << 20, memory::limit() / 32); }
 
 }  // namespace
 
@@ -24,7 +27,7 @@ void OrderedOutput::consume(size_t worker, size_t morsel, const Batch& batch) {
   if (text.size() < kWriteBytes) return;
 
   std::unique_lock lock(mutex_);
-  if (turn_ != morsel && text.size() < kHeldBytes) return;
+  if (turn_ != morsel && text.size() < heldBytes()) return;
   const bool hasTurn = waitForTurn(morsel, lock);
   lock.unlock();
   if (hasTurn) write_(text);
@@ -34,7 +37,7 @@ void OrderedOutput::consume(size_t worker, size_t morsel, const Batch& batch) {
 void OrderedOutput::endMorsel(size_t worker, size_t morsel) {
   std::string& text = workers_[worker].text;
   std::unique_lock lock(mutex_);
-  if (turn_ != morsel && waitingBytes_ + text.size() <= kHeldBytes) {
+  if (turn_ != morsel && waitingBytes_ + text.size() <= heldBytes()) {
     waitingBytes_ += text.size();
     waiting_[morsel].swap(text);
     return;
