@@ -4,6 +4,7 @@
 
 #include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/writes.h"
+#include "common/backticked.h"
 #include "common/strings.h"
 #include "frontend/parser.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzer/binder/expressions.h"
+#include "common/backticked.h"
 #include "common/strings.h"
 
 namespace hqlc::binder {

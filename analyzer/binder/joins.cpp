@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyzer/binder/queries.h"
+#include "common/backticked.h"
 
 namespace hqlc::binder {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "analyzer/binder/planner_limits.h"
 #include "analyzer/binder/queries.h"
+#include "common/backticked.h"
 
 namespace hqlc::binder {
 namespace {

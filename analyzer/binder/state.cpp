@@ -52,12 +52,6 @@ std::string hivePosition(Span span) {
   return fmt::format("Line {}:{}", position.line, position.column - 1);
 }
 
-std::string backticked(std::string_view name) {
-  std::string text = "`";
-  for (const char c : name) text.append(c == '`' ? 2 : 1, c);
-  return text + '`';
-}
-
 BoundQuery toBoundQuery(const Binder& binder, Rows rows, size_t firstRead) {
   BoundQuery bound{.query = {std::move(rows.plan)}, .hasUnknownOutputs = rows.open};
   bound.outputs.reserve(rows.items.size());

@@ -133,8 +133,6 @@ void suggestNearest(Diagnostic& error, const ast::Name& name,
                     const std::vector<std::string>& candidates);
 /// "Line 3:14", as Hive's messages give a place.
 std::string hivePosition(Span span);
-/// In backticks, as Hive writes every name in a view's expanded text.
-std::string backticked(std::string_view name);
 /// The query with its outputs, and the tables read since the binder had `firstRead` of them.
 BoundQuery toBoundQuery(const Binder& binder, Rows rows, size_t firstRead = 0);
 

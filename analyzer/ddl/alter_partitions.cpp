@@ -6,6 +6,7 @@
 #include "analyzer/ddl/alter.h"
 #include "analyzer/ddl/partition_spec.h"
 #include "analyzer/ddl/views.h"
+#include "common/catalog/columns.h"
 #include "common/catalog/table_properties.h"
 #include "common/strings.h"
 #include "common/values/text.h"
@@ -137,12 +138,6 @@ std::vector<Partition> filteredPartitions(const std::vector<KeyFilter>& filters,
                         [&](const KeyFilter& filter) { return passes(filter, partition, alter); });
   });
   return partitions;
-}
-
-bool haveSameColumns(const std::vector<Column>& a, const std::vector<Column>& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Column& x, const Column& y) {
-    return x.name == y.name && x.type == y.type;
-  });
 }
 
 }  // namespace

@@ -4,19 +4,15 @@
 #include <utility>
 
 #include "codegen/pipeline/stage.h"
+#include "common/catalog/columns.h"
 #include "common/catalog/partition_value.h"
 
 namespace hqlc {
 namespace {
 
 bool readsAlike(const Storage& a, const Storage& b) {
-  const auto sameColumn = [](const Column& x, const Column& y) {
-    return x.name == y.name && x.type == y.type;
-  };
   return a.serde == b.serde && a.inputFormat == b.inputFormat &&
-         a.serdeProperties == b.serdeProperties &&
-         std::equal(a.columns.begin(), a.columns.end(), b.columns.begin(), b.columns.end(),
-                    sameColumn);
+         a.serdeProperties == b.serdeProperties && haveSameColumns(a.columns, b.columns);
 }
 
 }  // namespace

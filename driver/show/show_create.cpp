@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/backticked.h"
 #include "common/catalog/table_properties.h"
 #include "common/strings.h"
 #include "driver/show/hive_text.h"
@@ -17,12 +18,6 @@ std::string literal(std::string_view text) {
     result += c;
   }
   return result + "'";
-}
-
-std::string backticked(std::string_view name) {
-  std::string result = "`";
-  for (const char c : name) result.append(c == '`' ? 2 : 1, c);
-  return result + "`";
 }
 
 std::string columnLines(const std::vector<Column>& columns) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "common/catalog/columns.h"
 #include "common/catalog/partition_name.h"
 #include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
@@ -43,12 +44,6 @@ void copyFiles(FileChanges& changes, const std::vector<FileInfo>& files, std::st
         file.path == from ? baseName(from) : relativePath(file.path, from);
     changes.copy(file.path, joinPath(to, name));
   }
-}
-
-bool haveSameColumns(const std::vector<Column>& a, const std::vector<Column>& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Column& x, const Column& y) {
-    return x.name == y.name && x.type == y.type;
-  });
 }
 
 /// Why the export cannot go into the table, in Hive's words; empty if it can.
