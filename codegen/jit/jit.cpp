@@ -22,6 +22,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "codegen/jit/quick_forms.h"
 #include "common/diagnostic.h"
 
 namespace hqlc {
@@ -126,6 +127,7 @@ class Jit {
     const std::string name = module.getName().str() + "." + std::to_string(++functions_);
     lock.unlock();
 
+    if (tier == Tier::Fast) rewriteForFastIsel(llvm::wrap(&*module.begin()));
     std::string complaint;
     llvm::raw_string_ostream complaints(complaint);
     if (verifies_ && llvm::verifyModule(module, &complaints))
