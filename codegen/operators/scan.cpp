@@ -138,6 +138,7 @@ void translate(const Scan& scan, const Translation& at) {
     outputs.push_back(request.mapped().combination);
   }
   spec.rowsPerFile = scan.rowsPerFile;
+  spec.keepsSplitsWhole = translator.clusteredScans.contains(&scan);
   builder.addFilters();
   builder.limitFields(fieldsReadBy(at.node, at.demand));
   if (!translator.isDescribing()) {

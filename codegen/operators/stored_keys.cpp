@@ -74,8 +74,10 @@ std::optional<size_t> findClusteredKey(Translator& translator, const PlanNode& i
     if (scan == nullptr || scan->rowsPerFile) continue;
     for (const ScanColumn& column : scan->columns) {
       if (column.id == key.column && column.source == ScanColumn::Source::Data &&
-          splitsLieApart(translator.files.open(*scan), column.index))
+          splitsLieApart(translator.files.open(*scan), column.index)) {
+        translator.clusteredScans.insert(scan);
         return index;
+      }
     }
   }
   return std::nullopt;

@@ -62,6 +62,8 @@ class Translator {
   std::unordered_map<const SharedPlan*, SharedRows> sharedRows;
   std::unordered_map<const SharedPlan*, SuppliedRows> suppliedRows;
   std::unordered_map<const Scan*, CodeRequest> codeRequests;
+  /// The scans whose splits an aggregation needs whole.
+  std::set<const Scan*> clusteredScans;
 };
 
 std::vector<Type> typesOf(const std::vector<ExprPtr>& exprs);

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "runtime/exec/code_combiner.h"
+#include "runtime/exec/scan_morsels.h"
 #include "runtime/scheduler.h"
 
 namespace hqlc {
@@ -77,22 +78,13 @@ struct FilterRun {
 
 class TableScan : public BatchSource {
  public:
-  explicit TableScan(ScanSpec spec) : spec_(std::move(spec)) {
+  explicit TableScan(ScanSpec spec)
+      : spec_(std::move(spec)), morsels_(cutMorsels(spec_, workerCount())) {
     request_.ranges = spec_.ranges;
     for (const ScanSpec::Column& column : spec_.columns) {
       if (column.source != Source::Data) continue;
       request_.columns.push_back(column.index);
       if (!column.fields.empty()) request_.fields[column.index] = column.fields;
-    }
-    for (const ScanFile& file : spec_.files) {
-      const size_t splits = file.data->splitCount();
-      const size_t step = spec_.rowsPerFile ? splits : 1;
-      for (size_t split = 0; split < std::min(splits, file.mostSplits); split += step) {
-        const auto middle =
-            static_cast<uint64_t>(Int128{file.info->size} * (2 * split + step) / (2 * splits));
-        if (file.begin <= middle && middle < file.end)
-          morsels_.push_back({&file, split, split + step});
-      }
     }
   }
 
@@ -101,12 +93,6 @@ class TableScan : public BatchSource {
   std::unique_ptr<Cursor> cursor() override { return std::make_unique<ScanCursor>(*this); }
 
  private:
-  struct Morsel {
-    const ScanFile* file;
-    size_t split;
-    size_t endSplit;
-  };
-
   class ScanCursor : public Cursor {
    public:
     explicit ScanCursor(TableScan& scan)
@@ -130,6 +116,7 @@ class TableScan : public BatchSource {
         for (ColumnState& column : columns_) column.constantRows = 0;
       }
       reader_->start(*morsel_.file->data, morsel_.split);
+      if (morsel_.rows) reader_->narrow(morsel_.rows->first, morsel_.rows->second);
       if (combiner_) {
         combiner_->forgetDictionaries();
         if (previous != nullptr && previous->partitionValues != morsel_.file->partitionValues)
@@ -313,7 +300,7 @@ class TableScan : public BatchSource {
     const TableScan& scan_;
     const ScanSpec& spec_;
     const size_t worker_;
-    Morsel morsel_{};
+    ScanMorsel morsel_;
     std::string fileUri_;
     std::unique_ptr<FileReader> reader_;
     uint64_t rowsLeft_ = 0;
@@ -330,7 +317,7 @@ class TableScan : public BatchSource {
 
   ScanSpec spec_;
   ReadRequest request_;
-  std::vector<Morsel> morsels_;
+  std::vector<ScanMorsel> morsels_;
   std::atomic<size_t> cursors_ = 0;
 };
 

@@ -54,6 +54,8 @@ struct ScanSpec {
   std::vector<Filter> filters;
   std::vector<ColumnRange> ranges;
   std::optional<uint64_t> rowsPerFile;
+  /// Whether an operator above counts on each morsel being a split.
+  bool keepsSplitsWhole = false;
   double estimatedRows = 0;
 };
 

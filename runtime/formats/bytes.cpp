@@ -6,6 +6,16 @@ namespace hqlc {
 
 void failDamaged(std::string_view what) { fail("the data is damaged or cut short ({})", what); }
 
+uint64_t ByteReader::longVarint(uint8_t first) {
+  uint64_t value = first & 0x7F;
+  for (int shift = 7; shift < 64; shift += 7) {
+    const uint64_t part = byte();
+    value |= (part & 0x7F) << shift;
+    if (part < 0x80) return value;
+  }
+  failDamaged("an integer is too long");
+}
+
 __int128 loadBigInteger(std::string_view bytes) {
   __int128 value = !bytes.empty() && static_cast<int8_t>(bytes[0]) < 0 ? -1 : 0;
   for (const char byte : bytes) {

@@ -80,13 +80,8 @@ class ByteReader {
     return loadBig<T>(bytes(sizeof(T)).data());
   }
   uint64_t varint() {
-    uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-      const uint64_t part = byte();
-      value |= (part & 0x7F) << shift;
-      if (part < 0x80) return value;
-    }
-    failDamaged("an integer is too long");
+    const uint8_t first = byte();
+    return first < 0x80 ? first : longVarint(first);
   }
   int64_t zigzag() {
     const uint64_t value = varint();
@@ -94,6 +89,8 @@ class ByteReader {
   }
 
  private:
+  uint64_t longVarint(uint8_t first);
+
   const char* next_ = nullptr;
   const char* end_ = nullptr;
 };

@@ -75,6 +75,14 @@ struct ColumnSummary {
   std::optional<double> distinctValues;
 };
 
+/// How a split can be shared among workers.
+struct Divisibility {
+  /// 0 if it cannot be.
+  uint64_t rows = 0;
+  /// Smaller pieces would decode too much twice.
+  uint64_t fewestRows = 0;
+};
+
 /// A file whose footer or header has been read. It holds no descriptor, since a table may have
 /// more files than a process may open, and threads share it.
 class DataFile {
@@ -82,6 +90,7 @@ class DataFile {
   virtual ~DataFile() = default;
   /// Parts that can be read independently, in row order: row groups, stripes, runs of lines.
   virtual size_t splitCount() const = 0;
+  virtual Divisibility divisibility(size_t split) const { return {}; }
   /// Exact where the file records it.
   virtual std::optional<uint64_t> rowCount() const { return std::nullopt; }
   virtual ColumnSummary summary(uint32_t column) const { return {}; }
@@ -96,6 +105,8 @@ class FileReader {
   virtual ~FileReader() = default;
   /// The file was opened by the format that made this reader.
   virtual void start(const DataFile& file, size_t split) = 0;
+  /// After `start` on a divisible split, leaves only these of its rows to be read.
+  virtual void narrow(uint64_t first, uint64_t end) {}
   /// Moves to the next batch and gives its number of rows, 0 at the end of the split.
   virtual uint32_t nextBatch() = 0;
   /// At most once for each column and batch, with at least one row. Valid until `nextBatch`.

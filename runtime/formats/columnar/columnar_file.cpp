@@ -45,6 +45,11 @@ class ColumnarReader final : public FileReader {
     nextRange_ = 0;
   }
 
+  void narrow(uint64_t first, uint64_t end) override {
+    const uint64_t before = file_->rowsOf(split_).begin;
+    wanted_ = intersect(wanted_, {{before + first, before + end}});
+  }
+
   uint32_t nextBatch() override {
     if (nextRange_ == wanted_.size()) return 0;
     RowRange& left = wanted_[nextRange_];

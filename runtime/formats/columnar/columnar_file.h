@@ -39,6 +39,8 @@ class ColumnarFile : public DataFile {
   /// Unlike an address, never used again for another file.
   uint64_t id() const { return id_; }
 
+  /// Numbered within the row group or stripe.
+  virtual RowRange rowsOf(size_t split) const = 0;
   /// The rows of the split that its statistics do not rule out.
   virtual RowRanges wantedRows(const InputFile& input, size_t split,
                                const std::vector<ColumnRange>& ranges) const = 0;
@@ -66,17 +68,6 @@ inline Datum datumAt(const ColumnData& column, uint32_t row, size_t width) {
     return column.vector.at(row, width);
   const size_t code = column.vector.as<uint32_t>()[row];
   return Datum::load(static_cast<const char*>(column.dictionary->values) + code * width, width);
-}
-
-/// Calls `work` with a value of a type that is `width` bytes wide, to copy cells as that type.
-template <typename Work>
-void withCellType(size_t width, Work&& work) {
-  switch (width) {
-    case 1: return work(uint8_t{});
-    case 4: return work(uint32_t{});
-    case 8: return work(uint64_t{});
-    default: return work(StringRef{});
-  }
 }
 
 /// A table property, or else the setting of that name, as Hive's writers look for their options.

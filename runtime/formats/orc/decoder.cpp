@@ -1,20 +1,8 @@
 #include "runtime/formats/orc/decoder.h"
 
+#include "runtime/formats/columnar/spread_over_nulls.h"
+
 namespace hqlc::orc {
-namespace {
-
-/// Moves values that lie side by side to the places of the entries that are not NULL.
-void spread(char* cells, size_t width, const uint8_t* nulls, uint32_t count, uint32_t values) {
-  withCellType(width, [&]<typename Cell>(Cell) {
-    Cell* typed = reinterpret_cast<Cell*>(cells);
-    while (values != 0 && values < count) {
-      typed[--count] = typed[values - 1];
-      values -= 1 - nulls[count];
-    }
-  });
-}
-
-}  // namespace
 
 void Decoder::open(const StripeSource& source) {
   index_.clear();
@@ -49,7 +37,7 @@ ColumnData Decoder::read(uint32_t count, Selection wanted) {
     return {{cells_.data()}, dictionary()};
 
   if (!hasPresent_) std::memset(nulls, 0, count);
-  spread(cells_.data(), width, nulls, count, values);
+  spreadOverNulls(cells_.data(), width, nulls, count, values);
   applyMadeNulls(count);
   std::memset(nulls + count, 0, room - count);
   return {{cells_.data(), nulls}, dictionary()};

@@ -59,6 +59,14 @@ class OrcFile final : public ColumnarFile {
   uint64_t rowsBefore(size_t split) const override { return splits_[split].rowsBeforeStripe; }
   size_t stripeOf(size_t split) const { return splits_[split].stripe; }
 
+  RowRange rowsOf(size_t split) const override { return splits_[split].rows; }
+
+  /// A reader can start only where the row index points.
+  Divisibility divisibility(size_t split) const override {
+    if (footer_.indexStride == 0 || !footer_.stripes[stripeOf(split)].hasIndex) return {};
+    return {rowsOf(split).end - rowsOf(split).begin, uint64_t{4} * footer_.indexStride};
+  }
+
   ColumnSummary summary(uint32_t column) const override {
     return summaryOf(namingFile(path(), [&] { return fileBounds(column); }), std::nullopt);
   }

@@ -96,7 +96,7 @@ class PageBuilder : public ChunkWriter {
     } else {
       page += values_;
     }
-    chunk_.hasPlainPages |= codes_.empty();
+    chunk_.plainPages += codes_.empty();
     chunk_.entries += entries;
     chunk_.dataPages.push_back(storedPage(PageType::Data, page, entries, encoding));
     codes_.clear();

@@ -20,7 +20,8 @@ struct WrittenChunk {
   uint64_t nulls = 0;
   uint64_t plainSize = 0;
   uint64_t storedSize = 0;
-  bool hasPlainPages = false;
+  /// The other data pages hold codes.
+  size_t plainPages = 0;
   /// As plain values.
   std::optional<std::string> minimum;
   std::optional<std::string> maximum;

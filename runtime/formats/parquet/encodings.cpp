@@ -92,7 +92,7 @@ std::string_view expandBooleanRuns(ByteReader in, uint32_t count, Block& buffer)
   if (count == 0) return {buffer.data(), count};
   HybridDecoder runs(in.bytes(in.little<uint32_t>()), 1);
   for (uint32_t first = 0; first < count; first += kAtOnce) {
-    uint32_t values[kAtOnce + 8];
+    uint32_t values[kAtOnce + HybridDecoder::kOverrun];
     const uint32_t step = std::min(kAtOnce, count - first);
     runs.read(first, step, values);
     for (uint32_t i = 0; i < step; ++i) buffer.data()[first + i] = static_cast<char>(values[i] & 1);

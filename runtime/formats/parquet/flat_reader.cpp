@@ -1,4 +1,5 @@
 #include "runtime/formats/columnar/evolution.h"
+#include "runtime/formats/columnar/spread_over_nulls.h"
 #include "runtime/formats/parquet/column_readers.h"
 #include "runtime/formats/parquet/leaf_reader.h"
 
@@ -12,7 +13,7 @@ class FlatReader final : public ColumnReader {
              const Type& wanted)
       : leaf_(input, footer, leaf, wanted),
         cells_(leaf_.decoder().type().width()),
-        codes_((kBatchRows + 8) * sizeof(uint32_t)) {}
+        codes_((kBatchRows + HybridDecoder::kOverrun) * sizeof(uint32_t)) {}
 
   const ValueDecoder& decoder() const { return leaf_.decoder(); }
   void start(size_t split) override { leaf_.start(split); }
@@ -73,14 +74,17 @@ class FlatReader final : public ColumnReader {
         shift >= 0) {
       if (const char* inPlace = leaf_.valuesInPlace(shift, batch.rows)) return inPlace;
     }
-    // Unpacking every code is several times cheaper than finding one.
-    const uint32_t denseRatio = leaf_.dictionary() != nullptr ? 5 : 1;
-    if (rows.count * denseRatio >= span) {
+    if (isDense(rows, span)) {
       decode({span, firstValue}, firstRow);
     } else {
       decode({rows.count, shift, rows.rows, rows.rows}, 0);
     }
     return nullptr;
+  }
+
+  bool isDense(Selection rows, uint32_t span) const {
+    // Unpacking every code is several times cheaper than finding one.
+    return rows.count * (leaf_.dictionary() != nullptr ? 5 : 1) >= span;
   }
 
   void readWithNulls(uint64_t firstEntry, uint32_t span, Selection rows) {
@@ -99,22 +103,27 @@ class FlatReader final : public ColumnReader {
       total += std::popcount(flagsAt(group));
     }
     hasNulls_ |= total != 0;
+    const auto firstValue =
+        static_cast<int64_t>(std::exchange(valuesPassed_, valuesPassed_ + span - total));
 
+    if (isDense(rows, span)) {
+      decode({span - total, firstValue}, firstRow);
+      const bool isCoded = leaf_.dictionary() != nullptr;
+      const size_t width = isCoded ? sizeof(uint32_t) : cells_.width();
+      return spreadOverNulls((isCoded ? codes_.data() : cells_.data<char>()) + firstRow * width,
+                             width, nulls, span, span - total);
+    }
     uint32_t values[kBatchRows];
     uint32_t cells[kBatchRows];
     uint32_t count = 0;
     for (const uint32_t row : rows) {
       const uint32_t at = row - firstRow;
-      // In a selection with no gaps, a value's index is the count so far.
-      values[count] = rows.count == span
-                          ? count
-                          : at - nullsBefore[at / 8] -
-                                std::popcount(flagsAt(at / 8) & ((uint64_t{1} << at % 8 * 8) - 1));
+      values[count] = at - nullsBefore[at / 8] -
+                      std::popcount(flagsAt(at / 8) & ((uint64_t{1} << at % 8 * 8) - 1));
       cells[count] = row;
       count += 1 - nulls[at];
     }
-    decode({count, static_cast<int64_t>(valuesPassed_), values, cells}, 0);
-    valuesPassed_ += span - total;
+    decode({count, firstValue, values, cells}, 0);
   }
 
   void decode(const Picks& picks, uint32_t firstCell) {

@@ -46,10 +46,32 @@ void writeStatistics(ThriftWriter& out, const SchemaNode& leaf, const WrittenChu
   out.binary(6, *chunk.minimum);
 }
 
+/// They tell a reader how finely it can share the chunk among threads.
+void writePageCounts(ThriftWriter& out, const WrittenChunk& chunk) {
+  struct Count {
+    PageType type;
+    Encoding encoding;
+    size_t pages;
+  };
+  std::vector<Count> counts = {
+      {PageType::Dictionary, Encoding::PlainDictionary, !chunk.dictionaryPage.empty()},
+      {PageType::Data, Encoding::PlainDictionary, chunk.dataPages.size() - chunk.plainPages},
+      {PageType::Data, Encoding::Plain, chunk.plainPages}};
+  std::erase_if(counts, [](const Count& count) { return count.pages == 0; });
+  out.startList(13, ThriftType::Struct, counts.size());
+  for (const Count& count : counts) {
+    out.structElement([&] {
+      out.int32(1, static_cast<int>(count.type));
+      out.int32(2, static_cast<int>(count.encoding));
+      out.int32(3, static_cast<int64_t>(count.pages));
+    });
+  }
+}
+
 void writeChunkMetadata(ThriftWriter& out, const SchemaNode& leaf, const Path& path,
                         const WrittenChunk& chunk, PageCodec codec, int64_t offset) {
   std::vector<Encoding> encodings = {Encoding::Hybrid};
-  if (chunk.hasPlainPages) encodings.push_back(Encoding::Plain);
+  if (chunk.plainPages != 0) encodings.push_back(Encoding::Plain);
   if (!chunk.dictionaryPage.empty()) encodings.push_back(Encoding::PlainDictionary);
   out.int32(1, static_cast<int>(*leaf.stored));
   out.startList(2, ThriftType::Int32, encodings.size());
@@ -63,6 +85,7 @@ void writeChunkMetadata(ThriftWriter& out, const SchemaNode& leaf, const Path& p
   out.int64(9, offset + static_cast<int64_t>(chunk.dictionaryPage.size()));
   if (!chunk.dictionaryPage.empty()) out.int64(11, offset);
   out.structure(12, [&] { writeStatistics(out, leaf, chunk); });
+  writePageCounts(out, chunk);
 }
 
 }  // namespace

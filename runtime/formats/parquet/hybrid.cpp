@@ -14,7 +14,7 @@ HybridDecoder HybridDecoder::zeros() {
   return decoder;
 }
 
-void HybridDecoder::nextRun() {
+[[gnu::always_inline]] inline void HybridDecoder::nextRun() {
   const uint64_t header = in_.varint();
   uint64_t count = static_cast<uint32_t>(header) / 2;
   if (header % 2 == 0) {
@@ -31,13 +31,24 @@ void HybridDecoder::nextRun() {
   runEnd_ += count;
 }
 
-void HybridDecoder::read(uint64_t first, uint32_t count, uint32_t* out) {
+[[gnu::always_inline]] inline void HybridDecoder::advanceTo(uint64_t index) {
+  while (index >= runEnd_) nextRun();
+}
+
+bool HybridDecoder::repeats(uint32_t value, uint64_t first, uint64_t end) {
+  advanceTo(first);
+  return packed_ == nullptr && repeated_ == value && end <= runEnd_;
+}
+
+void HybridDecoder::read(uint64_t first, uint32_t count, uint32_t* __restrict out) {
   while (count > 0) {
     advanceTo(first);
     uint32_t step = std::min<uint64_t>(count, runEnd_ - first);
     const uint64_t at = first - runStart_;
     if (packed_ == nullptr) {
-      std::fill_n(out, step, repeated_);
+      // Most runs are short, and a loop over their exact length would be guessed wrong.
+      for (uint32_t done = 0; done < step; done += kOverrun)
+        std::fill_n(out + done, kOverrun, repeated_);
     } else if (at % 8 == 0) {
       unpackLittle(packed_ + at / 8 * width_, width_, step, out);
     } else {
@@ -65,7 +76,8 @@ uint64_t HybridDecoder::bitsAt(uint32_t value, uint64_t first, uint64_t count) c
   return (value == 1 ? bits : ~bits) & ((uint64_t{1} << count) - 1);
 }
 
-void HybridDecoder::markOthers(uint32_t value, uint64_t first, uint32_t count, uint8_t* marks) {
+void HybridDecoder::markOthers(uint32_t value, uint64_t first, uint32_t count,
+                               uint8_t* __restrict marks) {
   constexpr uint64_t kOnes = 0x0101010101010101;
   for (const uint64_t end = first + count; first < end;) {
     advanceTo(first);
@@ -102,7 +114,7 @@ uint64_t HybridDecoder::count(uint32_t value, uint64_t first, uint64_t end) {
       step = std::min<uint64_t>(step, 56);
       found += std::popcount(bitsAt(value, first, step));
     } else {
-      uint32_t values[kAtOnce + 8];
+      uint32_t values[kAtOnce + kOverrun];
       step = std::min<uint64_t>(step, kAtOnce);
       read(first, step, values);
       found += std::count(values, values + step, value);

@@ -21,29 +21,26 @@ struct Picks {
 /// Values are asked for by their index, which must not go back.
 class HybridDecoder {
  public:
+  /// Room that `read` needs after the values.
+  static constexpr uint32_t kOverrun = 16;
+
   HybridDecoder() = default;
   /// The bytes are padded as a Block is.
   HybridDecoder(std::string_view bytes, uint32_t width);
   /// For the levels that a page leaves out because they can only be 0.
   static HybridDecoder zeros();
 
-  /// May write seven values too many.
   void read(uint64_t first, uint32_t count, uint32_t* out);
   /// Decodes only the values that it is asked for.
   void pick(const Picks& picks, uint32_t* out);
   /// Whether one run of `value` covers the values from `first` up to `end`.
-  bool repeats(uint32_t value, uint64_t first, uint64_t end) {
-    advanceTo(first);
-    return packed_ == nullptr && repeated_ == value && end <= runEnd_;
-  }
+  bool repeats(uint32_t value, uint64_t first, uint64_t end);
   /// Sets a byte to 1 for each value that is not `value`, else to 0. May write 31 bytes too many.
   void markOthers(uint32_t value, uint64_t first, uint32_t count, uint8_t* marks);
   uint64_t count(uint32_t value, uint64_t first, uint64_t end);
 
  private:
-  void advanceTo(uint64_t index) {
-    while (index >= runEnd_) nextRun();
-  }
+  void advanceTo(uint64_t index);
   void nextRun();
   /// Up to 56 values of a packed run of single bits, flipped so that `value` is a set bit.
   uint64_t bitsAt(uint32_t value, uint64_t first, uint64_t count) const;

@@ -70,9 +70,9 @@ class LeafCursor {
   int64_t valuesRead_ = 0;
   uint32_t next_ = 0;
   uint32_t size_ = 0;
-  uint32_t definitions_[kAtOnce + 8];
-  uint32_t repetitions_[kAtOnce + 8];
-  uint32_t codes_[kAtOnce + 8];
+  uint32_t definitions_[kAtOnce + HybridDecoder::kOverrun];
+  uint32_t repetitions_[kAtOnce + HybridDecoder::kOverrun];
+  uint32_t codes_[kAtOnce + HybridDecoder::kOverrun];
   /// For each entry, the values before it.
   uint32_t valueAt_[kAtOnce];
   bool hasMembers_ = false;

@@ -80,9 +80,12 @@ void LeafReader::loadDictionary() {
   const std::string_view bytes = pages_.read(*dictionaryPage_, dictionaryBuffers_.page);
   PlainValues values{toPlain(leaf_, Encoding::Plain, bytes, size, dictionaryBuffers_.plain)};
   if (size > values.bytes.size()) failDamaged("a dictionary has too few values");
+  dictionary_ = {newDictionaryId(), size, cellsInPlace(values, 0, size)};
+  if (dictionary_.values != nullptr) return;
   dictionaryCells_.reserve(size * decoder_.type().width());
   decoder_.decode(values, {.count = size}, dictionaryCells_.data());
-  dictionary_ = {newDictionaryId(), size, dictionaryCells_.data()};
+  dictionary_.values = dictionaryCells_.data();
+  if (decoder_.type().physical() != Physical::Bytes) dictionaryBuffers_ = {};
 }
 
 void LeafReader::readCodes(const Picks& picks, uint32_t* codes) {
@@ -99,17 +102,18 @@ void LeafReader::readCodes(const Picks& picks, uint32_t* codes) {
     for (uint32_t k = 0; k < picks.count; ++k) largest = std::max(largest, codes[picks.cells[k]]);
     return checkCodes(&largest, 1, dictionary_.size);
   }
-  uint32_t all[kBatchRows + 8];
+  uint32_t all[kBatchRows + HybridDecoder::kOverrun];
   readCodes({span, picks.shift + first}, all);
   for (uint32_t k = 0; k < picks.count; ++k) codes[picks.cells[k]] = all[picks.values[k] - first];
 }
 
-const char* LeafReader::valuesInPlace(uint64_t first, uint32_t count) const {
+const char* LeafReader::cellsInPlace(const PlainValues& values, uint64_t first,
+                                     uint32_t count) const {
   const size_t width = decoder_.type().width();
-  if (hasCodes_ || !decoder_.isIdentity() || (first + count) * width > values_.bytes.size() ||
-      reinterpret_cast<uintptr_t>(values_.bytes.data()) % width != 0)
+  if (!decoder_.isIdentity() || (first + count) * width > values.bytes.size() ||
+      reinterpret_cast<uintptr_t>(values.bytes.data()) % width != 0)
     return nullptr;
-  return values_.bytes.data() + first * width;
+  return values.bytes.data() + first * width;
 }
 
 void LeafReader::keepPage() {

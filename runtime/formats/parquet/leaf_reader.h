@@ -28,11 +28,13 @@ class LeafReader {
 
   /// Null unless the page holds codes.
   const Dictionary* dictionary() const { return hasCodes_ ? &dictionary_ : nullptr; }
-  /// May write seven codes too many.
+  /// Needs the same room as `HybridDecoder::read`.
   void readCodes(const Picks& picks, uint32_t* codes);
   void readValues(const Picks& picks, char* cells) { decoder_.decode(values_, picks, cells); }
   /// The cells of these values if the page holds them as they are, or else null.
-  const char* valuesInPlace(uint64_t first, uint32_t count) const;
+  const char* valuesInPlace(uint64_t first, uint32_t count) const {
+    return hasCodes_ ? nullptr : cellsInPlace(values_, first, count);
+  }
 
   /// Keeps the strings of the current page valid, past `moveTo`, until `releasePages`.
   void keepPage();
@@ -47,6 +49,7 @@ class LeafReader {
   void loadPage(const PageReader::Page& page);
   HybridDecoder readLevels(const PageHeader& header, bool isDefinition, ByteReader& in);
   void loadDictionary();
+  const char* cellsInPlace(const PlainValues& values, uint64_t first, uint32_t count) const;
 
   const Footer& footer_;
   const SchemaNode& leaf_;

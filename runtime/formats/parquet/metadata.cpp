@@ -105,6 +105,17 @@ Statistics readStatistics(ThriftReader& in) {
   return result.minimum || result.maximum ? result : legacy;
 }
 
+/// From the count of pages of one type and encoding.
+uint64_t readDataPageCount(ThriftReader& in) {
+  bool isData = false;
+  uint64_t count = 0;
+  in.readStruct([&](int64_t field) {
+    if (field == 1) isData = in.integer() != static_cast<int64_t>(PageType::Dictionary);
+    if (field == 3) count = static_cast<uint32_t>(in.integer());
+  });
+  return isData ? count : 0;
+}
+
 void readChunkMetadata(ThriftReader& in, Chunk& chunk) {
   uint64_t dictionaryOffset = 0;
   in.readStruct([&](int64_t field) {
@@ -114,6 +125,7 @@ void readChunkMetadata(ThriftReader& in, Chunk& chunk) {
       case 9: chunk.offset = in.integer(); break;
       case 11: dictionaryOffset = in.integer(); break;
       case 12: chunk.statistics = readStatistics(in); break;
+      case 13: in.readList([&] { chunk.dataPages += readDataPageCount(in); }); break;
     }
   });
   // Some writers give 0 where there is no dictionary.

@@ -90,6 +90,8 @@ struct Chunk {
   uint64_t offset = 0;
   /// With NULLs and empty lists.
   uint64_t entries = 0;
+  /// 0 if the writer does not say.
+  uint64_t dataPages = 0;
   Statistics statistics;
   IndexPlace columnIndex;
   IndexPlace offsetIndex;

@@ -9,7 +9,7 @@ namespace hqlc::parquet {
 namespace {
 
 constexpr uint64_t kUsualHeaderSize = 512;
-/// Read beyond what is needed, so that the next header, or small page, costs no system call.
+/// Read with a header, so that a small page and the next header cost no system call.
 constexpr uint64_t kReadAhead = 2048;
 
 /// Java's writers frame LZ4 as Hadoop does, and old C++ ones did not, under the same name.
@@ -31,9 +31,13 @@ void PageReader::start(const Chunk& chunk) {
   nextOffset_ = chunk.offset;
 }
 
+bool PageReader::isInWindow(uint64_t offset, uint64_t size) const {
+  return offset >= windowOffset_ && offset + size <= windowOffset_ + window_.size();
+}
+
 std::string_view PageReader::fetch(uint64_t offset, uint64_t size) {
   size = std::min(size, end_ - offset);
-  if (offset < windowOffset_ || offset + size > windowOffset_ + window_.size()) {
+  if (!isInWindow(offset, size)) {
     windowOffset_ = offset;
     window_ = input_.read(offset, std::min(size + kReadAhead, end_ - offset), windowBuffer_);
   }
@@ -57,16 +61,29 @@ PageReader::Page PageReader::next() {
   return page;
 }
 
+void PageReader::readStored(const Page& page, char* out) const {
+  const size_t size = page.header.storedSize;
+  isInWindow(page.offset, size) ? void(window_.copy(out, size, page.offset - windowOffset_))
+                                : input_.read(page.offset, out, size);
+  if (page.header.checksum && *page.header.checksum != pageChecksum({out, size}))
+    failDamaged("a page does not match its checksum");
+}
+
 std::string_view PageReader::read(const Page& page, Block& buffer) {
   const PageHeader& header = page.header;
-  const std::string_view stored =
-      fetch(page.offset, header.storedSize).substr(0, header.storedSize);
-  if (header.checksum && *header.checksum != pageChecksum(stored))
-    failDamaged("a page does not match its checksum");
-
   const size_t size = header.plainSize;
   buffer.reserve(size + 8);
   char* out = buffer.data() + -size % 8;
+  if (codec_ == PageCodec::None && header.storedSize == size) {
+    readStored(page, out);
+    return {out, size};
+  }
+
+  // Not kept, so that all of a thread's columns pass through the same warm memory.
+  constexpr size_t kUsualRoom = (size_t{1} << 18) - Block::kPadding;
+  const Block room(std::max<size_t>(header.storedSize, kUsualRoom));
+  readStored(page, room.data());
+  const std::string_view stored(room.data(), header.storedSize);
   const size_t asIs =
       header.isCompressed ? size_t{header.repetitionSize} + header.definitionSize : size;
   if (asIs > std::min(size, stored.size())) failDamaged("a page is smaller than its header says");

@@ -22,8 +22,10 @@ class PageReader {
   std::string_view read(const Page& page, Block& buffer);
 
  private:
+  bool isInWindow(uint64_t offset, uint64_t size) const;
   /// At least `size` bytes from there, or all that precede the footer.
   std::string_view fetch(uint64_t offset, uint64_t size);
+  void readStored(const Page& page, char* out) const;
   void decompressPage(std::string_view stored, char* out, size_t size) const;
 
   const InputFile& input_;

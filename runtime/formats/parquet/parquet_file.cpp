@@ -28,23 +28,25 @@ std::vector<Split> cutSplits(const Footer& footer) {
   return splits;
 }
 
-/// Turns splits into row groups, and carries on where it is for a later split of the same one.
+/// Turns splits into row groups, and carries on where it is for later rows of the same one.
 class SplitReader final : public ColumnReader {
  public:
   SplitReader(const std::vector<Split>& splits, std::unique_ptr<ColumnReader> groups)
       : splits_(splits), groups_(std::move(groups)) {}
 
-  void start(size_t split) override {
-    const size_t previous = std::exchange(split_, split);
-    if (split <= previous || splits_[split].group != splits_[previous].group)
-      groups_->start(splits_[split].group);
+  void start(size_t split) override { wantedGroup_ = splits_[split].group; }
+  ColumnData read(BatchPlace batch, Selection rows) override {
+    if (wantedGroup_ != group_ || batch.firstRow < nextRow_) groups_->start(group_ = wantedGroup_);
+    nextRow_ = batch.firstRow + batch.rows;
+    return groups_->read(batch, rows);
   }
-  ColumnData read(BatchPlace batch, Selection rows) override { return groups_->read(batch, rows); }
 
  private:
   const std::vector<Split>& splits_;
   std::unique_ptr<ColumnReader> groups_;
-  size_t split_ = SIZE_MAX;
+  size_t wantedGroup_ = 0;
+  size_t group_ = SIZE_MAX;
+  uint64_t nextRow_ = 0;
 };
 
 class ParquetFile final : public ColumnarFile {
@@ -63,6 +65,16 @@ class ParquetFile final : public ColumnarFile {
   size_t splitCount() const override { return splits_.size(); }
   std::optional<uint64_t> rowCount() const override { return footer_.rows; }
   uint64_t rowsBefore(size_t split) const override { return groupOf(split).firstRow; }
+
+  RowRange rowsOf(size_t split) const override { return splits_[split].rows; }
+
+  /// A page that two pieces share is decompressed for both.
+  Divisibility divisibility(size_t split) const override {
+    const RowGroup& group = groupOf(split);
+    uint64_t pages = 1;
+    for (const Chunk& chunk : group.chunks) pages = std::max(pages, chunk.dataPages);
+    return {rowsOf(split).end - rowsOf(split).begin, group.rows / pages * 2};
+  }
 
   ColumnSummary summary(uint32_t column) const override {
     if (!isFlat(column)) return {};
