@@ -64,7 +64,8 @@ void FileSystem::write(const std::string& path, uint64_t offset, std::string_vie
   }
   const auto begin = static_cast<off_t>(offset / kWriteBackBytes * kWriteBackBytes);
   const auto end = static_cast<off_t>((offset + bytes.size()) / kWriteBackBytes * kWriteBackBytes);
-  if (end > begin) sync_file_range(file.get(), begin, end - begin, SYNC_FILE_RANGE_WRITE);
+  if (end > begin && isDurable())
+    sync_file_range(file.get(), begin, end - begin, SYNC_FILE_RANGE_WRITE);
 }
 
 void FileSystem::truncate(const std::string& path) {

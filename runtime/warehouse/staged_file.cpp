@@ -1,13 +1,9 @@
 #include "runtime/warehouse/staged_file.h"
 
-#include <utility>
-
 namespace hqlc {
 namespace {
 
 constexpr size_t kBufferBytes = 64 << 10;
-/// The disk works on each such stretch while the next is made, and the commit waits for little.
-constexpr uint64_t kWriteBackBytes = 4 << 20;
 
 }  // namespace
 
@@ -34,8 +30,7 @@ void StagedFile::finish() {
 
 void StagedFile::append(std::string_view bytes) {
   fileSystem_.write(path_, written_, bytes);
-  const uint64_t before = std::exchange(written_, written_ + bytes.size());
-  if (before / kWriteBackBytes != written_ / kWriteBackBytes) fileSystem_.startWriteBack(path_);
+  written_ += bytes.size();
 }
 
 }  // namespace hqlc

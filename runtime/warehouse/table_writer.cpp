@@ -23,6 +23,9 @@ constexpr size_t kMostBufferedBytes = size_t{1} << 30;
 constexpr size_t kLineWriterBytes = 256 << 10;
 constexpr size_t kWriterBytesPerColumn = 128 << 10;
 
+/// Fewer would make a row group that is slow to read.
+constexpr uint64_t kFewestFlushedRows = 4096;
+
 /// One file. Workers share it only if it is a bucket's, or the rows are sorted.
 struct Output {
   Output(const Destination& destination, FileSystem& fileSystem, std::string path)
@@ -73,10 +76,20 @@ struct HeldBytes : OutputStream {
   std::unique_ptr<FileWriter> writer;
 };
 
+struct Target {
+  Output* output;
+  size_t lastMorsel = 0;
+  uint64_t unflushedRows = 0;
+};
+
 struct Worker {
   RowRouter router;
   /// By route.
-  std::vector<Output*> outputs;
+  std::vector<Target> targets;
+  /// The routes that have enough rows to be flushed once no more come.
+  std::vector<size_t> filledRoutes;
+  /// The last that had any rows.
+  size_t lastMorsel = 0;
   std::map<Output*, HeldBytes> held;
   size_t heldBytes = 0;
 };
@@ -134,9 +147,7 @@ class ParallelWriter : public TableWriter {
     bool hasTurn = !takesTurns_;
     int64_t growth = 0;
     for (const RowRouter::Route* route : worker.router.route(batch)) {
-      if (route->number == worker.outputs.size())
-        worker.outputs.push_back(&outputOf(*route, number));
-      Output& output = *worker.outputs[route->number];
+      Output& output = outputFor(worker, number, *route, morsel);
       output.rows.fetch_add(route->rows.count, std::memory_order_relaxed);
       if (takesTurns_ && output.destination.isJoinable) {
         hold(worker, output, batch, route->rows);
@@ -150,7 +161,7 @@ class ParallelWriter : public TableWriter {
   }
 
   void endMorsel(size_t worker, size_t morsel) override {
-    if (!takesTurns_) return;
+    if (!takesTurns_) return flushPassed(*workers_[worker], morsel);
     release(*workers_[worker], morsel);
     turns_.end(morsel);
   }
@@ -214,6 +225,30 @@ class ParallelWriter : public TableWriter {
     return outputOf(folderOf(values), isBucketed() ? route.bucket : takesTurns_ ? 0 : worker);
   }
 
+  Output& outputFor(Worker& worker, size_t number, const RowRouter::Route& route, size_t morsel) {
+    if (route.number == worker.targets.size()) worker.targets.push_back({&outputOf(route, number)});
+    Target& target = worker.targets[route.number];
+    target.lastMorsel = worker.lastMorsel = morsel;
+    const bool wasFilled = target.unflushedRows >= kFewestFlushedRows;
+    target.unflushedRows += route.rows.count;
+    if (!wasFilled && target.unflushedRows >= kFewestFlushedRows)
+      worker.filledRoutes.push_back(route.number);
+    return *target.output;
+  }
+
+  /// Input often goes through the partitions in order, so the memory of one that a morsel did not
+  /// touch is better spent on the next.
+  void flushPassed(Worker& worker, size_t morsel) {
+    if (isBucketed()) return;
+    std::erase_if(worker.filledRoutes, [&](size_t route) {
+      Target& target = worker.targets[route];
+      if (target.lastMorsel == morsel || worker.lastMorsel != morsel) return false;
+      buffered_ += change(*target.output, [&] { target.output->flush(); });
+      target.unflushedRows = 0;
+      return true;
+    });
+  }
+
   /// Gives the growth of the output's buffers.
   int64_t change(Output& output, const auto& action) {
     std::unique_lock lock(output.mutex, std::defer_lock);
@@ -261,8 +296,9 @@ class ParallelWriter : public TableWriter {
 
   /// Leaves the small ones, which would make tiny row groups and free little.
   void flushFullest(Worker& worker) {
-    const size_t least = budget_ / (8 * workers_.size() * worker.outputs.size());
-    for (Output* output : worker.outputs) {
+    const size_t least = budget_ / (8 * workers_.size() * worker.targets.size());
+    for (const Target& target : worker.targets) {
+      Output* output = target.output;
       buffered_ += change(*output, [&] {
         if (output->bufferedBytes() >= least) output->flush();
       });
