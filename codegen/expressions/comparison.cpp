@@ -91,6 +91,12 @@ SqlValue isAmong(Ir& ir, const SqlValue& value, const std::vector<Value>& consta
       ir.either(value.isNull, ir.both(ir.boolean(set->hasNull()), ir.negate(found))), found);
 }
 
+SqlValue zeroIfNull(Ir& ir, const SqlValue& value) {
+  SqlValue blank = nullValue(ir, value.type);
+  blank.isNull = value.isNull;
+  return selectValue(ir, value.isNull, blank, value);
+}
+
 SqlValue canonical(Ir& ir, const SqlValue& value) {
   SqlValue result = value;
   if (value.type.isFloating()) {
@@ -98,9 +104,7 @@ SqlValue canonical(Ir& ir, const SqlValue& value) {
     result.data = ir.select(isNan(ir, value.data), LLVMConstReal(type, NAN),
                             ir.binary(LLVMFAdd, value.data, Ir::zero(type)));
   }
-  SqlValue blank = nullValue(ir, value.type);
-  blank.isNull = value.isNull;
-  return selectValue(ir, value.isNull, blank, result);
+  return zeroIfNull(ir, result);
 }
 
 std::vector<SqlValue> canonical(Ir& ir, std::vector<SqlValue> values) {

@@ -14,6 +14,8 @@ SqlValue compareSql(Ir& ir, CompareOp op, const SqlValue& a, const SqlValue& b);
 /// Whether the value is among constants of its type, which are looked up as data.
 SqlValue isAmong(Ir& ir, const SqlValue& value, const std::vector<Value>& constants);
 
+/// As a row holds it.
+SqlValue zeroIfNull(Ir& ir, const SqlValue& value);
 /// The same value in the one form that all equal values have: one zero, one NaN, zeros under NULL.
 SqlValue canonical(Ir& ir, const SqlValue& value);
 std::vector<SqlValue> canonical(Ir& ir, std::vector<SqlValue> values);

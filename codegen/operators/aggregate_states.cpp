@@ -178,6 +178,11 @@ SqlValue AggregateStates::emitResult(Ir& ir, const State& state, IrValue row) co
   return value;
 }
 
+void AggregateStates::bindResults(Emitter& emitter, IrValue row) const {
+  for (size_t call = 0; call < calls_.size(); ++call)
+    emitter.bind(calls_[call].id, emitFinish(emitter, call, row));
+}
+
 SqlValue AggregateStates::emitFinish(Emitter& emitter, size_t call, IrValue row) const {
   Ir& ir = emitter.ir;
   std::vector<SqlValue> results;

@@ -1,26 +1,26 @@
 #pragma once
 
 #include "analyzer/plan/plan.h"
-#include "codegen/expressions/emitter.h"
+#include "codegen/operators/group_states.h"
 
 namespace hqlc {
 
 /// The running states of some aggregate calls, as they lie in a row, and the code that works on
 /// them. Sums, counts and extremes are columns, shared where calls overlap; the states of
 /// functions written in C++ lie in the trailer. Groups and windows both use it.
-class AggregateStates {
+class AggregateStates final : public GroupStates {
  public:
   AggregateStates(std::vector<Type> keys, size_t headerBytes, std::vector<AggregateCall> calls);
 
-  const RowLayout& layout() const { return layout_; }
+  const RowLayout& layout() const override { return layout_; }
   const std::vector<AggregateCall>& calls() const { return calls_; }
-  bool canMerge() const;
+  bool isEmpty() const override { return calls_.empty(); }
+  bool canMerge() const override;
 
-  // `arena` emits the address of the arena that holds what the states point to.
-  using ArenaAddress = std::function<IrValue()>;
-  void emitInitialize(Ir& ir, IrValue row) const;
-  void emitUpdate(Emitter& emitter, IrValue row, const ArenaAddress& arena) const;
-  void emitMerge(Ir& ir, IrValue row, IrValue other, const ArenaAddress& arena) const;
+  void emitInitialize(Ir& ir, IrValue row) const override;
+  void emitUpdate(Emitter& emitter, IrValue row, const ArenaAddress& arena) const override;
+  void emitMerge(Ir& ir, IrValue row, IrValue other, const ArenaAddress& arena) const override;
+  void bindResults(Emitter& emitter, IrValue row) const override;
   SqlValue emitFinish(Emitter& emitter, size_t call, IrValue row) const;
 
  private:

@@ -1,6 +1,8 @@
 // ORDER BY and windows, which both stand on the sorter.
 #include <algorithm>
 
+#include "codegen/operators/first_rows.h"
+#include "codegen/operators/partitioned_input.h"
 #include "codegen/operators/translator.h"
 #include "codegen/operators/window_aggregate.h"
 #include "runtime/exec/window.h"
@@ -67,28 +69,6 @@ class SorterInput {
   std::vector<ExprPtr> exprs_;
 };
 
-std::vector<WindowCall> wantedCalls(const Window& window, const Demand& demand) {
-  std::vector<WindowCall> calls = window.calls;
-  std::erase_if(calls, [&](const WindowCall& call) { return !demand.wants(call.id); });
-  return calls;
-}
-
-/// Whether the node's input comes from a window whose partitions each hold whole ones of `keys`.
-bool arrivesPartitioned(const PlanNode& node, const Demand& demand,
-                        const std::vector<ExprPtr>& keys) {
-  const PlanNode& input = *node.inputs[0];
-  const Demand wanted = demandOn(node, 0, demand);
-  if (input.as<Project>() || input.as<Filter>()) return arrivesPartitioned(input, wanted, keys);
-  const auto* below = input.as<Window>();
-  if (below == nullptr || below->partitionBy.empty() || wantedCalls(*below, wanted).empty())
-    return false;
-  return std::all_of(below->partitionBy.begin(), below->partitionBy.end(), [&](const ExprPtr& key) {
-    return isDeterministic(*key) && std::any_of(keys.begin(), keys.end(), [&](const ExprPtr& each) {
-             return sameExpr(*each, *key);
-           });
-  });
-}
-
 }  // namespace
 
 void translate(const Sort& sort, const Translation& at) {
@@ -105,8 +85,14 @@ void translate(const Sort& sort, const Translation& at) {
 }
 
 void translate(const Window& window, const Translation& at) {
-  const std::vector<WindowCall> calls = wantedCalls(window, at.demand);
+  std::vector<WindowCall> calls = window.calls;
+  std::erase_if(calls, [&](const WindowCall& call) { return !at.demand.wants(call.id); });
   if (calls.empty()) return at.produceInput(0, at.consumer);
+  // Small inputs go through one sorter, so that they come out in the order that Hive's would.
+  constexpr double kRowsWorthSplitting = 100'000;
+  const bool isLarge = at.node.inputs[0]->estimatedRows > kRowsWorthSplitting ||
+                       at.translator.pipelines.isAlwaysParallel;
+  if (isLarge && keepsOnlyFirstRows(window)) return groupFirstRows(window, at);
 
   std::vector<ColumnId> outputs = at.passedColumns();
   SorterInput input(at.translator.references(outputs));
@@ -130,10 +116,6 @@ void translate(const Window& window, const Translation& at) {
   for (const SortKey& key : window.orderBy) input.addKey(key.expr, key.order);
   input.spec.limit = window.rowsPerPartition;
 
-  // Small inputs go through one sorter, so that they come out in the order that Hive's would.
-  constexpr double kRowsWorthSplitting = 100'000;
-  const bool isLarge = at.node.inputs[0]->estimatedRows > kRowsWorthSplitting ||
-                       at.translator.pipelines.isAlwaysParallel;
   const auto compileAggregates = [&](auto rows) {
     for (size_t index = 0; index < calls.size(); ++index) {
       if (spec.functions[index].kind != WindowKind::Aggregate) continue;

@@ -7,10 +7,12 @@ namespace {
 
 class ClusterFinisher : public Relay {
  public:
-  ClusterFinisher(const RowLayout& layout, size_t key, std::function<GroupTable&(size_t)> tableOf)
-      : offset_(layout.offset(key)),
-        nullOffset_(layout.nullOffset(key)),
-        isNarrow_(layout.type(key).width() == 4),
+  ClusterFinisher(const RowLayout& layout, std::optional<size_t> key,
+                  std::function<GroupTable&(size_t)> tableOf)
+      : hasKey_(key.has_value()),
+        offset_(layout.offset(key.value_or(0))),
+        nullOffset_(layout.nullOffset(key.value_or(0))),
+        isNarrow_(layout.type(key.value_or(0)).width() == 4),
         tableOf_(std::move(tableOf)) {}
 
   /// The loop before this keeps its rows.
@@ -21,20 +23,27 @@ class ClusterFinisher : public Relay {
     // Any group may then have a part in the partitions.
     if (table.takeOverflow()) return table.evict();
     if (table.groups().empty()) return;
+    const auto pass = [&](std::span<char* const> rows) {
+      for (size_t at = 0; at < rows.size(); at += kBatchRows) {
+        const auto count = static_cast<uint32_t>(std::min<size_t>(kBatchRows, rows.size() - at));
+        next->consume(worker, morsel, {{{rows.data() + at}}, count});
+      }
+    };
+    if (!hasKey_) {
+      pass(table.groups());
+      return table.clear();
+    }
     const auto [least, most] = rangeOf(table.groups());
     std::vector<char*> complete;
     std::vector<char*> unfinished;
-    const auto pass = [&] {
-      if (complete.empty()) return;
-      next->consume(worker, morsel, {{{complete.data()}}, static_cast<uint32_t>(complete.size())});
-      complete.clear();
-    };
     for (char* row : table.groups()) {
       const bool isInside = row[nullOffset_] == 0 && least < keyOf(row) && keyOf(row) < most;
       (isInside ? complete : unfinished).push_back(row);
-      if (complete.size() == kBatchRows) pass();
+      if (complete.size() < kBatchRows) continue;
+      pass(complete);
+      complete.clear();
     }
-    pass();
+    pass(complete);
     table.evict(unfinished);
   }
 
@@ -55,6 +64,7 @@ class ClusterFinisher : public Relay {
     return {least, most};
   }
 
+  bool hasKey_;
   size_t offset_;
   size_t nullOffset_;
   bool isNarrow_;
@@ -63,7 +73,7 @@ class ClusterFinisher : public Relay {
 
 }  // namespace
 
-std::unique_ptr<Relay> makeClusterFinisher(const RowLayout& layout, size_t key,
+std::unique_ptr<Relay> makeClusterFinisher(const RowLayout& layout, std::optional<size_t> key,
                                            std::function<GroupTable&(size_t)> tableOf) {
   return std::make_unique<ClusterFinisher>(layout, key, std::move(tableOf));
 }

@@ -150,6 +150,8 @@ void GroupTable::evict(const std::vector<char*>& groups) {
 
 void GroupTable::clear() {
   if (groups_.empty()) return;
+  // One large turn must not make clearing costly for all the small ones after it.
+  const size_t entries = std::min(index_.mask + 1, std::bit_ceil(groups_.size()) * kFirstEntries);
   groups_.clear();
   index_.first = nullptr;
   index_.epoch += kAddressMask + 1;
@@ -162,7 +164,7 @@ void GroupTable::clear() {
   rowBlocks_.resize(std::min(rowBlocks_.size(), memory::isTight() ? 1 : kMostKeptBlocks));
   blocksInUse_ = 0;
   rowRoom_ = {};
-  resize(index_.mask + 1);
+  resize(entries);
 }
 
 size_t GroupTable::bytes() const {

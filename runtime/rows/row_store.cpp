@@ -139,6 +139,28 @@ void RowStore::load() {
 
 void RowStore::clear() { *this = RowStore(*layout_, *spill_, pageBytes_); }
 
+void keepStringsInRoom(char* row, const RowLayout* layout, size_t firstColumn, Arena* arena) {
+  static size_t noRoom = 0;
+  size_t needed = 0;
+  for (const uint32_t column : layout->stringColumns()) {
+    if (column >= firstColumn) needed += heapBytesOf(layout->string(row, column));
+  }
+  // A room starts with its size.
+  auto*& room = *reinterpret_cast<size_t**>(row + layout->trailerOffset());
+  if (room == nullptr) room = &noRoom;
+  if (needed == 0) return;
+  if (needed > *room) {
+    const size_t size = std::max(needed, 2 * *room);
+    room = new (arena->allocate(sizeof size + size)) size_t(size);
+  }
+  auto* heap = reinterpret_cast<char*>(room + 1);
+  for (const uint32_t column : layout->stringColumns()) {
+    StringRef text = layout->string(row, column);
+    if (column >= firstColumn) moveToHeap(text, heap);
+    storeString(row + layout->offset(column), text);
+  }
+}
+
 void RowScatterer::measure(const Batch& batch, Selection selected) {
   if (rows_.size() < selected.count) {
     rows_.resize(selected.count);

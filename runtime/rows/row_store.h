@@ -84,6 +84,10 @@ class RowStore {
   char* heap_ = nullptr;
 };
 
+/// Copies the long strings of a row's columns from `firstColumn` on to the room whose address is
+/// the row's trailer. That is null at first; the room is reused, and grows from the arena.
+void keepStringsInRoom(char* row, const RowLayout* layout, size_t firstColumn, Arena* arena);
+
 /// Appends batches, which start with the layout's columns, to row stores. For one thread.
 class RowScatterer {
  public:
