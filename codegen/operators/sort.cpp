@@ -131,8 +131,9 @@ void translate(const Window& window, const Translation& at) {
   } else if (arrivesPartitioned(at.node, at.demand, window.partitionBy)) {
     compileAggregates(at.node.inputs[0]->estimatedRows);
     at.produceInput(0, [&](Pipeline& pipeline) {
-      pipeline.addRelay("window", input.exprs(), makeMorselWindow(input.spec, spec, spill),
-                        outputs);
+      pipeline.addRelay(
+          "window", input.exprs(),
+          makeMorselWindow(RowLayout(typesOf(input.exprs())), input.spec, spec, spill), outputs);
       at.consumer(pipeline);
     });
   } else {

@@ -5,14 +5,21 @@
 #include <bit>
 #include <span>
 
-#include "runtime/exec/sorter.h"
+#include "runtime/exec/sort_key.h"
 
 namespace hqlc {
 
-/// A stable sort on eight bytes of the keys at a time, most significant first.
+/// A stable sort on eight bytes of the keys at a time, most significant first. A row starts with
+/// its key, as a StringRef.
 class RunSorter {
  public:
-  explicit RunSorter(const Sorter& sorter) : sorter_(sorter) {}
+  struct Entry {
+    /// Some bytes of the key.
+    uint64_t word;
+    const char* row;
+  };
+
+  static Entry entryOf(const char* row) { return {wordAt(keyOf(row), 0), row}; }
 
   size_t size() const { return size_; }
 
@@ -20,7 +27,7 @@ class RunSorter {
     entries_.reserve((size_ + rows.size()) * sizeof(Entry), size_ * sizeof(Entry));
     Entry* next = entries_.as<Entry>() + size_;
     // The first word is taken now, while the row is in the cache.
-    for (const char* row : rows) *next++ = {wordAt(sorter_.keyOf(row), 0), row};
+    for (const char* row : rows) *next++ = entryOf(row);
     size_ += rows.size();
   }
 
@@ -30,29 +37,32 @@ class RunSorter {
   /// The addresses of the rows in order. Leaves no rows.
   Block takeSorted() {
     const std::span entries(entries_.as<Entry>(), std::exchange(size_, 0));
-    wasSorted_ = isSorted(entries);
-    if (!wasSorted_) sort(entries);
+    wasSorted_ = !sort(entries);
     Block rows(entries.size() * sizeof(char*));
     std::transform(entries.begin(), entries.end(), rows.as<const char*>(),
                    [](const Entry& entry) { return entry.row; });
     return rows;
   }
 
- private:
-  struct Entry {
-    uint64_t word;
-    const char* row;
-  };
-
-  static constexpr size_t kTinyPart = 4;
-
-  bool isSorted(std::span<const Entry> entries) const {
-    return std::is_sorted(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
-      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), 0) < 0;
-    });
+  /// For entries that lie elsewhere. False if they were in order already.
+  bool sort(std::span<Entry> entries) {
+    const auto isLess = [](const Entry& a, const Entry& b) {
+      return a.word != b.word ? a.word < b.word : compareKeys(keyOf(a.row), keyOf(b.row), 8) < 0;
+    };
+    if (std::is_sorted(entries.begin(), entries.end(), isLess)) return false;
+    entries.size() <= kFewEntries ? insertionSort(entries, isLess) : sortByWords(entries);
+    return true;
   }
 
-  void sort(std::span<Entry> entries) {
+ private:
+  static constexpr size_t kTinyPart = 4;
+  static constexpr size_t kFewEntries = 32;
+
+  static std::string_view keyOf(const char* row) {
+    return reinterpret_cast<const StringRef*>(row)->view();
+  }
+
+  void sortByWords(std::span<Entry> entries) {
     spare_.reserve(entries.size_bytes());
     pending_ = {{entries, 0}};
     while (!pending_.empty()) {
@@ -74,26 +84,25 @@ class RunSorter {
 
   void sortByKey(std::span<Entry> part, size_t depth) const {
     insertionSort(part, [&](const Entry& a, const Entry& b) {
-      return compareKeys(sorter_.keyOf(a.row), sorter_.keyOf(b.row), depth) < 0;
+      return compareKeys(keyOf(a.row), keyOf(b.row), depth) < 0;
     });
   }
 
   /// False if the keys, which are equal so far, have ended.
   bool loadWords(std::span<Entry> part, size_t depth) const {
-    if (part.empty() || sorter_.keyOf(part[0].row).size() <= depth) return false;
-    constexpr size_t kAhead = 2 * Sorter::kRowsAhead;
+    if (part.empty() || keyOf(part[0].row).size() <= depth) return false;
+    constexpr size_t kAhead = 32;
     for (size_t index = 0; index < part.size(); ++index) {
       if (index + kAhead < part.size()) {
         __builtin_prefetch(part[index + kAhead].row);
-        __builtin_prefetch(sorter_.keyOf(part[index + kAhead / 2].row).data() + depth);
+        __builtin_prefetch(keyOf(part[index + kAhead / 2].row).data() + depth);
       }
-      part[index].word = wordAt(sorter_.keyOf(part[index].row), depth);
+      part[index].word = wordAt(keyOf(part[index].row), depth);
     }
     return true;
   }
 
   void sortByWord(std::span<Entry> part) {
-    constexpr size_t kFewEntries = 32;
     if (part.size() <= kFewEntries)
       return insertionSort(part, [](const Entry& a, const Entry& b) { return a.word < b.word; });
     uint64_t differing = 0;
@@ -123,7 +132,6 @@ class RunSorter {
     }
   }
 
-  const Sorter& sorter_;
   Block entries_;
   size_t size_ = 0;
   bool wasSorted_ = false;

@@ -22,7 +22,7 @@ std::vector<Type> storedTypes(const SortSpec& spec) {
 
 struct Sorter::Local {
   Local(const Sorter& sorter, SpillSpace& spill)
-      : scatterer(sorter.layout_), unsorted(sorter.layout_, spill), runSorter(sorter) {}
+      : scatterer(sorter.layout_), unsorted(sorter.layout_, spill) {}
 
   SortKeyWriter writer;
 

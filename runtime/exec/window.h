@@ -41,7 +41,9 @@ std::unique_ptr<BatchSource> windowedRows(const Sorter& sorter, WindowSpec spec)
 std::unique_ptr<BatchSource> windowedParts(RowCollector& parts, SortSpec sort, WindowSpec spec,
                                            SpillSpace& spill);
 
-/// The same for a pipeline in which no partition spans two morsels, as after another window.
-std::unique_ptr<Relay> makeMorselWindow(SortSpec sort, WindowSpec spec, SpillSpace& spill);
+/// The same for a pipeline in which no partition spans two morsels, as after another window. The
+/// layout is that of its batches.
+std::unique_ptr<Relay> makeMorselWindow(RowLayout layout, SortSpec sort, WindowSpec spec,
+                                        SpillSpace& spill);
 
 }  // namespace hqlc

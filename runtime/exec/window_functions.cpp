@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "common/values/value.h"
+#include "runtime/exec/window_position.h"
 
 namespace hqlc {
 namespace {
@@ -35,7 +36,7 @@ class FrameFinder {
       return offset <= 0 ? std::max<int64_t>(position, 0) : std::min(position, at.size);
     }
     if (offset == 0 || !window_.rangeColumn) return isEnd ? at.peersEnd : at.peersBegin;
-    const Type& type = at.sorter->layout().type(at.sorter->payloadColumn(*window_.rangeColumn));
+    const Type& type = at.typeOf(*window_.rangeColumn);
     // Hive measures no distance on other types: an offset there reaches the row's peers only.
     const bool isMeasurable = type.isNumeric() || type.isTemporal();
     if (!isMeasurable || at.value(at.current, *window_.rangeColumn).isNull) {
@@ -81,11 +82,11 @@ class FrameFinder {
   int64_t end_ = 0;
 };
 
-class Ranking : public WindowFunction {
+class Ranking {
  public:
-  explicit Ranking(const WindowFunctionSpec& spec) : spec_(spec) {}
+  Ranking(const WindowFunctionSpec& spec, const WindowSpec&) : spec_(spec) {}
 
-  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) {
     const auto ratio = [](int64_t part, int64_t whole) {
       return Datum::of(whole == 0 ? 0.0 : static_cast<double>(part) / static_cast<double>(whole));
     };
@@ -114,11 +115,11 @@ class Ranking : public WindowFunction {
   const WindowFunctionSpec& spec_;
 };
 
-class Neighbour : public WindowFunction {
+class Neighbour {
  public:
-  explicit Neighbour(const WindowFunctionSpec& spec) : spec_(spec) {}
+  Neighbour(const WindowFunctionSpec& spec, const WindowSpec&) : spec_(spec) {}
 
-  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) {
     const std::vector<size_t>& arguments = spec_.arguments;
     const Datum steps = arguments.size() > 1 ? at.value(at.current, arguments[1]) : Datum::of(1);
     if (steps.isNull) return {};
@@ -132,12 +133,12 @@ class Neighbour : public WindowFunction {
   const WindowFunctionSpec& spec_;
 };
 
-class FrameEdgeValue : public WindowFunction {
+class FrameEdgeValue {
  public:
   FrameEdgeValue(const WindowFunctionSpec& spec, const WindowSpec& window)
       : spec_(spec), frames_(spec.frame, window) {}
 
-  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) override {
+  Datum evaluate(const WindowPosition& at, Arena& /*arena*/) {
     const auto [begin, end] = frames_.find(at);
     if (at.current == 0) {
       scanned_ = 0;
@@ -185,7 +186,7 @@ class SeenKeys : std::pmr::memory_resource {
 /// rows before the split get a state for each suffix, so a sliding frame costs O(1) a row. Only one
 /// block of those rows has its suffixes at a time, since a frame may be larger than memory.
 /// States that cannot be merged start over instead.
-class FrameAggregate : public WindowFunction {
+class FrameAggregate {
  public:
   FrameAggregate(const WindowFunctionSpec& spec, const WindowSpec& window)
       : spec_(spec),
@@ -196,7 +197,7 @@ class FrameAggregate : public WindowFunction {
         arguments_(spec.arguments.size()),
         states_(2 * stateSize_) {}
 
-  Datum evaluate(const WindowPosition& at, Arena& arena) override {
+  Datum evaluate(const WindowPosition& at, Arena& arena) {
     const auto [begin, end] = frames_.find(at);
     if (at.current == 0 || begin != begin_ || end != end_) {
       if (at.current == 0 || begin > split_)
@@ -271,10 +272,8 @@ class FrameAggregate : public WindowFunction {
 
   bool isNew(const WindowPosition& at) {
     std::string key;
-    for (size_t i = 0; i < arguments_.size(); ++i) {
-      appendSortKey(key, at.sorter->layout().type(at.sorter->payloadColumn(spec_.arguments[i])),
-                    arguments_[i]);
-    }
+    for (size_t i = 0; i < arguments_.size(); ++i)
+      appendSortKey(key, at.typeOf(spec_.arguments[i]), arguments_[i]);
     return seen_->insert(key);
   }
 
@@ -310,6 +309,34 @@ class FrameAggregate : public WindowFunction {
   std::optional<SeenKeys> seen_;
 };
 
+/// Makes a function of one of the classes above, which say what a single row gets.
+template <typename Logic>
+class RowByRow final : public WindowFunction {
+ public:
+  RowByRow(const WindowFunctionSpec& spec, const WindowSpec& window, WindowColumns columns)
+      : logic_(spec, window),
+        looksAhead_(!streams(spec)),
+        physical_(spec.result.physical()),
+        at_{columns} {}
+
+  void evaluate(const WindowStretch& stretch, size_t first, uint32_t count,
+                const VectorBuffer& results, Arena& arena) override {
+    at_.stretch = &stretch;
+    const bool copies = stretch.paged != nullptr && physical_ == Physical::Bytes;
+    for (uint32_t row = 0; row < count; ++row) {
+      at_.advance(first + row, looksAhead_);
+      const Datum result = logic_.evaluate(at_, arena);
+      copies ? results.set(row, keep(result, physical_, arena)) : results.set(row, result);
+    }
+  }
+
+ private:
+  Logic logic_;
+  bool looksAhead_;
+  Physical physical_;
+  WindowPosition at_;
+};
+
 }  // namespace
 
 bool streams(const WindowFunctionSpec& function) {
@@ -323,14 +350,17 @@ bool streams(const WindowFunctionSpec& function) {
 }
 
 std::unique_ptr<WindowFunction> makeWindowFunction(const WindowFunctionSpec& function,
-                                                   const WindowSpec& window) {
+                                                   const WindowSpec& window,
+                                                   WindowColumns columns) {
   switch (function.kind) {
-    case WindowKind::Aggregate: return std::make_unique<FrameAggregate>(function, window);
+    case WindowKind::Aggregate:
+      return std::make_unique<RowByRow<FrameAggregate>>(function, window, columns);
     case WindowKind::Lag:
-    case WindowKind::Lead: return std::make_unique<Neighbour>(function);
+    case WindowKind::Lead: return std::make_unique<RowByRow<Neighbour>>(function, window, columns);
     case WindowKind::FirstValue:
-    case WindowKind::LastValue: return std::make_unique<FrameEdgeValue>(function, window);
-    default: return std::make_unique<Ranking>(function);
+    case WindowKind::LastValue:
+      return std::make_unique<RowByRow<FrameEdgeValue>>(function, window, columns);
+    default: return std::make_unique<RowByRow<Ranking>>(function, window, columns);
   }
 }
 

@@ -17,6 +17,16 @@ class DictionaryEncoder {
   size_t plainBytes() const { return entries_.size() * sizeof(Cell) + stringBytes_; }
   size_t memory() const { return plainBytes() + slots_.size() * sizeof(uint32_t); }
 
+  /// Keeps room for about as many entries as there were.
+  void clear() {
+    for (; slots_.size() > std::max<size_t>(16 * entries_.size(), 1 << kFirstBits); ++shift_)
+      slots_.resize(slots_.size() / 2);
+    std::fill(slots_.begin(), slots_.end(), kEmpty);
+    entries_.clear();
+    strings_.reset();
+    stringBytes_ = 0;
+  }
+
   void encode(const Cell* cells, size_t count, uint32_t* codes) {
     for (size_t i = 0; i < count; ++i) {
       size_t slot = hash(cells[i]) >> shift_;
