@@ -5,6 +5,7 @@
 #include "codegen/operators/partitioned_input.h"
 #include "codegen/operators/translator.h"
 #include "codegen/operators/window_aggregate.h"
+#include "runtime/exec/sort_key_reader.h"
 #include "runtime/exec/window.h"
 
 namespace hqlc {
@@ -26,8 +27,9 @@ class SorterInput {
   const std::vector<ExprPtr>& exprs() const { return exprs_; }
   /// Columns that are added after this serve only as keys.
   void endPayload() { spec.payload = typesOf(exprs_); }
-  void addKey(const ExprPtr& expr, SortOrder order) {
-    if (expr->kind != ExprKind::Literal) spec.keys.push_back({add(expr), expr->type, order});
+  void addKey(const ExprPtr& expr, SortOrder order, bool isRestored = false) {
+    if (expr->kind != ExprKind::Literal)
+      spec.keys.push_back({add(expr), expr->type, order, isRestored});
   }
 
   std::unique_ptr<Sorter> sort(const Translation& at) {
@@ -72,10 +74,22 @@ class SorterInput {
 }  // namespace
 
 void translate(const Sort& sort, const Translation& at) {
-  const std::vector<ColumnId> passed = at.passedColumns();
+  std::vector<ColumnId> passed = at.passedColumns();
+  // A column that is a key need not be stored as well.
+  std::vector<bool> isRestored(sort.keys.size());
+  for (size_t index = 0; index < sort.keys.size(); ++index) {
+    const Expr& key = *sort.keys[index].expr;
+    if (!SortKeyReader::canPass(key.type)) break;
+    isRestored[index] = key.kind == ExprKind::Column && SortKeyReader::canRestore(key.type) &&
+                        std::erase(passed, key.column) != 0;
+  }
   SorterInput input(at.translator.references(passed));
   input.endPayload();
-  for (const SortKey& key : sort.keys) input.addKey(key.expr, key.order);
+  for (size_t index = 0; index < sort.keys.size(); ++index) {
+    const SortKey& key = sort.keys[index];
+    input.addKey(key.expr, key.order, isRestored[index]);
+    if (isRestored[index]) passed.push_back(key.expr->column);
+  }
   input.spec.limit = sort.limit;
   const std::unique_ptr<Sorter> sorter = input.sort(at);
   at.translator.start("read sorted", sorter->source(), passed, [&](Pipeline& pipeline) {

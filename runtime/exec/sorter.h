@@ -14,6 +14,8 @@ struct SortSpec {
     size_t column;
     Type type;
     SortOrder order;
+    /// Whether the sorted rows get this column, after the payload, back out of the key.
+    bool isRestored = false;
   };
 
   /// The first columns of the input batches, which are kept.
@@ -49,15 +51,21 @@ class Sorter : public BatchSink {
 
    private:
     struct Position;
+    using Word = unsigned __int128;
+
     Position positionIn(size_t run, std::string_view begin);
     void turnPage(Position& position);
     void advance(Position& position);
-    void loadWord(Position& position) const;
+    Word wordOf(const Position& position) const;
     bool isBefore(uint32_t first, uint32_t second) const;
+
     uint32_t playMatches(size_t node);
 
     const Sorter& sorter_;
     std::vector<Position> positions_;
+    /// For each, its key's first bytes after those that the whole morsel shares; all ones at the
+    /// end.
+    std::vector<Word> words_;
     /// A tournament among the positions: each inner node holds the loser of its match.
     std::vector<uint32_t> losers_;
     uint32_t winner_ = 0;
@@ -78,10 +86,11 @@ class Sorter : public BatchSink {
   /// The key, for windows the length of its partition part, then the payload columns.
   const RowLayout& layout() const { return layout_; }
   size_t morselCount() const { return runs_.empty() ? 0 : splitters_.size() + 1; }
+  const SortSpec& spec() const { return spec_; }
   SpillSpace& spill() const { return spill_; }
   size_t rowCount() const;
   size_t bytes() const;
-  /// The payload in order.
+  /// The payload and the restored keys, in order.
   std::unique_ptr<BatchSource> source() const;
 
   std::string_view keyOf(const char* row) const { return stringOf(row, 0); }

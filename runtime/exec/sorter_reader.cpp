@@ -1,6 +1,7 @@
 // Merging the runs of a finished sorter.
 #include <algorithm>
 
+#include "runtime/exec/sort_key_reader.h"
 #include "runtime/exec/sorter.h"
 
 namespace hqlc {
@@ -19,7 +20,11 @@ class SortedRows : public BatchSource {
     explicit MergeCursor(const Sorter& sorter)
         : reader(sorter),
           gatherer(sorter.layout(), sorter.payloadColumn(0),
-                   sorter.layout().size() - sorter.payloadColumn(0)) {}
+                   sorter.layout().size() - sorter.payloadColumn(0)),
+          keys(sorter.spec().keys) {
+      while (!keys.empty() && !keys.back().isRestored) keys = keys.first(keys.size() - 1);
+      for (const SortSpec::Key& key : keys) restored.emplace_back(key.type.width());
+    }
 
     void start(size_t morsel) override { reader.start(morsel); }
     const Batch* next() override {
@@ -30,11 +35,22 @@ class SortedRows : public BatchSource {
         if (row == nullptr) break;
         rows.push_back(row);
       }
-      return rows.empty() ? nullptr : &gatherer.gather(rows.data(), rows.size());
+      if (rows.empty()) return nullptr;
+      Batch& batch = gatherer.gather(rows.data(), rows.size());
+      if (!keys.empty()) keyReader.start(rows);
+      for (size_t index = 0; index < keys.size(); ++index) {
+        keyReader.read(keys[index].type, keys[index].order, restored[index]);
+        if (keys[index].isRestored) batch.columns.push_back(restored[index].vector());
+      }
+      return &batch;
     }
 
     Sorter::Reader reader;
     RowGatherer gatherer;
+    /// Up to the last that is restored.
+    std::span<const SortSpec::Key> keys;
+    SortKeyReader keyReader;
+    std::vector<VectorBuffer> restored;
     std::vector<const char*> rows;
   };
 
@@ -46,8 +62,6 @@ class SortedRows : public BatchSource {
 std::unique_ptr<BatchSource> Sorter::source() const { return std::make_unique<SortedRows>(*this); }
 
 struct Sorter::Reader::Position {
-  /// The key's first 16 bytes after the part that the whole morsel shares; all ones at the end.
-  unsigned __int128 word = 0;
   /// The current row and those after it: all in the morsel, or those of one page. Empty at the end.
   std::span<const char* const> rows;
   const Run* run = nullptr;
@@ -87,24 +101,20 @@ void Sorter::Reader::turnPage(Position& position) {
   }
 }
 
-[[gnu::always_inline]] inline void Sorter::Reader::loadWord(Position& position) const {
-  using Word = unsigned __int128;
-  if (position.rows.empty()) {
-    position.word = ~Word{0};
-    return;
-  }
+[[gnu::always_inline]] inline Sorter::Reader::Word Sorter::Reader::wordOf(
+    const Position& position) const {
+  if (position.rows.empty()) return ~Word{0};
   const std::string_view key = sorter_.keyOf(position.rows[0]);
-  position.word = Word{wordAt(key, shared_)} << 64 | wordAt(key, shared_ + 8);
+  return Word{wordAt(key, shared_)} << 64 | wordAt(key, shared_ + 8);
 }
 
-[[gnu::always_inline]] inline bool Sorter::Reader::isBefore(uint32_t first, uint32_t second) const {
+bool Sorter::Reader::isBefore(uint32_t first, uint32_t second) const {
+  if (words_[first] != words_[second]) return words_[first] < words_[second];
   const Position& a = positions_[first];
   const Position& b = positions_[second];
-  if (a.word != b.word) [[likely]]
-    return a.word < b.word;
   if (a.rows.empty() || b.rows.empty()) return !a.rows.empty();
   const int order =
-      compareKeys(sorter_.keyOf(a.rows[0]), sorter_.keyOf(b.rows[0]), shared_ + sizeof a.word);
+      compareKeys(sorter_.keyOf(a.rows[0]), sorter_.keyOf(b.rows[0]), shared_ + sizeof(Word));
   return order != 0 ? order < 0 : first < second;
 }
 
@@ -142,10 +152,11 @@ void Sorter::Reader::start(size_t morsel) {
                 : std::mismatch(begin.begin(), begin.end(), end_->begin(), end_->end()).first -
                       begin.begin();
   positions_.clear();
+  words_.clear();
   for (size_t run = 0; run < sorter_.runs_.size(); ++run) {
     Position position = positionIn(run, begin);
-    loadWord(position);
-    if (!position.rows.empty()) positions_.push_back(std::move(position));
+    if (!position.rows.empty())
+      words_.push_back(wordOf(positions_.emplace_back(std::move(position))));
     release();
   }
   losers_.resize(positions_.size());
@@ -168,12 +179,19 @@ const char* Sorter::Reader::next() {
   } else if (winnerWasGiven_) {
     uint32_t winner = winner_;
     advance(positions_[winner]);
-    loadWord(positions_[winner]);
+    Word word = words_[winner] = wordOf(positions_[winner]);
     for (size_t node = (winner + positions_.size()) / 2; node != 0; node /= 2) {
       const uint32_t rival = losers_[node];
-      const uint32_t swap = (winner ^ rival) & -static_cast<uint32_t>(isBefore(rival, winner));
+      const Word rivalWord = words_[rival];
+      int64_t loses = -int64_t{rivalWord < word};
+      if (rivalWord == word) [[unlikely]]
+        loses = -int64_t{isBefore(rival, winner)};
+      // Hides that it is all ones or zeros, or the compiler would branch on it.
+      asm("" : "+r"(loses));
+      const uint32_t swap = (winner ^ rival) & loses;
       losers_[node] = rival ^ swap;
       winner ^= swap;
+      word ^= (word ^ rivalWord) & loses;
     }
     winner_ = winner;
   }
