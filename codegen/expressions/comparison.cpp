@@ -9,12 +9,15 @@
 namespace hqlc {
 namespace {
 
-/// Neither may be NULL, unless canonical.
+/// Looks at no bytes of a NULL.
 IrValue equalBytes(Ir& ir, const SqlValue& a, const SqlValue& b) {
   const IrValue sameHead = ir.equal(a.data, b.data);
   Confluence result(ir);
   const SqlValue& known = LLVMIsConstant(a.data) != 0 ? a : b;
-  result.leaveIf(ir.both(sameHead, isLongString(ir, known)), [&] {
+  IrValue needsBytes = ir.both(sameHead, isLongString(ir, known));
+  if (Ir::known(needsBytes) != false)
+    needsBytes = ir.both(needsBytes, ir.negate(ir.either(a.isNull, b.isNull)));
+  result.leaveIf(needsBytes, [&] {
     return std::vector{ir.isNonZero(ir.call(equalLongStrings, {a.data, a.tail, b.tail}))};
   });
   return result.finish([&] { return std::vector{ir.both(sameHead, ir.equal(a.tail, b.tail))}; })[0];
@@ -75,8 +78,12 @@ IrValue isLongString(Ir& ir, const SqlValue& text) {
 SqlValue compareSql(Ir& ir, CompareOp op, const SqlValue& a, const SqlValue& b) {
   const IrValue anyNull = ir.either(a.isNull, b.isNull);
   const auto compare = [&] { return booleanValue(ir.boolean(false), compareData(ir, op, a, b)); };
+  const bool onlyEquates =
+      op == CompareOp::Equal || op == CompareOp::NotEqual || op == CompareOp::NullSafeEqual;
   const IrValue holds =
-      (a.isBytes() ? unlessNull(ir, anyNull, TypeKind::Boolean, compare) : compare()).data;
+      (a.isBytes() && !onlyEquates ? unlessNull(ir, anyNull, TypeKind::Boolean, compare)
+                                   : compare())
+          .data;
   if (op != CompareOp::NullSafeEqual) return booleanValue(anyNull, holds);
   return booleanValue(ir.boolean(false), ir.select(anyNull, ir.both(a.isNull, b.isNull), holds));
 }
@@ -113,8 +120,12 @@ std::vector<SqlValue> canonical(Ir& ir, std::vector<SqlValue> values) {
 }
 
 IrValue sameKey(Ir& ir, const SqlValue& a, const SqlValue& b) {
-  IrValue same = ir.equal(a.isNull, b.isNull);
-  if (!a.type.isFloating()) return ir.both(same, equalData(ir, a, b));
+  const IrValue same = ir.equal(a.isNull, b.isNull);
+  // Under a canonical NULL lies an empty string.
+  const auto asValue = [&](const SqlValue& key) {
+    return SqlValue{key.type, ir.boolean(false), key.data, key.tail};
+  };
+  if (!a.type.isFloating()) return ir.both(same, equalData(ir, asValue(a), asValue(b)));
   return ir.both(same, ir.equal(wordsOf(ir, a)[0], wordsOf(ir, b)[0]));
 }
 

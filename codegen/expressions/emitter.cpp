@@ -20,6 +20,16 @@ bool isCheap(const Expr& expr) {
   });
 }
 
+/// For each term, whether it and those after it take longer than a branch that is guessed wrong.
+std::vector<bool> restIsLong(const std::vector<ExprPtr>& terms) {
+  constexpr size_t kManyNodes = 24;
+  std::vector<bool> isLong(terms.size());
+  size_t nodes = 0;
+  for (size_t index = terms.size(); index-- > 0;)
+    isLong[index] = anyExpr(*terms[index], [&](const Expr&) { return ++nodes > kManyNodes; });
+  return isLong;
+}
+
 bool dependsOnlyOnDay(const Expr& call) {
   const std::vector<ExprPtr>& arguments = call.arguments;
   const auto isLiteral = [](const ExprPtr& each) { return each->kind == ExprKind::Literal; };
@@ -152,9 +162,9 @@ SqlValue Emitter::callKernel(const void* site, const FunctionPtr& function,
 SqlValue Emitter::emitLogic(const std::vector<ExprPtr>& terms, bool isAnd) {
   Verdict verdict{ir.boolean(false), ir.boolean(false)};
   Confluence end(ir);
-  constexpr size_t kTermsPerBlock = 16;
+  const std::vector<bool> isLong = restIsLong(terms);
   for (size_t index = 0; index < terms.size() && !end.isDecided(); ++index) {
-    if (index % kTermsPerBlock == 0 || !isCheap(*terms[index])) {
+    if (isLong[index] || !isCheap(*terms[index])) {
       end.leaveIf(verdict.decided,
                   [&] { return booleanValue(ir.boolean(false), ir.boolean(!isAnd)).parts(); });
       verdict.decided = ir.boolean(false);

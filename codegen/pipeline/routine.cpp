@@ -120,8 +120,10 @@ void BatchLoop::refresh(Local& local, const Batch& batch) {
 
 bool BatchLoop::isWorthOptimizing(uint64_t rowsSeen) const {
   const auto seen = static_cast<double>(rowsSeen);
-  // Progress is known only to a morsel, so a loop that just keeps going counts too.
-  return context_.tierFor(std::max(seen, seen / context_.progress - seen)) == Tier::Optimized;
+  // Progress is known only to a morsel, so a loop that keeps going for long counts too.
+  constexpr double kShareStillToCome = 0.25;
+  const double toCome = std::max(seen * kShareStillToCome, seen / context_.progress - seen);
+  return context_.tierFor(toCome) == Tier::Optimized;
 }
 
 void BatchLoop::optimize() {
