@@ -34,7 +34,7 @@ TEST_CASE("runs of every width read back from any starting point") {
     parquet::HybridDecoder decoder({bytes.data(), size}, width);
     for (size_t first = random() % 9; first < 1400; first += random() % 30) {
       const uint32_t count = random() % 100;
-      uint32_t read[108];
+      uint32_t read[100 + parquet::HybridDecoder::kOverrun];
       decoder.read(first, count, read);
       REQUIRE(std::equal(read, read + count, values.begin() + first));
       first += count;

@@ -28,3 +28,17 @@ SET hqlc.spill.force=false;
 SELECT max(s), sum(s) FROM (
   SELECT sum(gap) OVER (PARTITION BY k ORDER BY i DESC ROWS UNBOUNDED PRECEDING) AS s
   FROM (SELECT k, i, i - lag(i, 1, i) OVER (PARTITION BY k ORDER BY i) AS gap FROM (SELECT i, i % 1000 AS k FROM n) a) b) c;
+-- So does a grouping, which passes its groups on after each part.
+SELECT count(*), min(c), max(c) FROM (
+  SELECT count(*) AS c FROM (SELECT k, row_number() OVER (PARTITION BY k ORDER BY i) AS r FROM (SELECT i, i % 1000 AS k FROM n) a) b
+  GROUP BY k, r div 3) c;
+-- Ties with the last row that is wanted stay.
+SELECT count(*), max(r) FROM (SELECT rank() OVER (PARTITION BY i % 1000 ORDER BY i div 4000) AS r FROM n) t WHERE r <= 6;
+-- A part that is too large to sort in place.
+SELECT sum(gap) FROM (SELECT i - lag(i) OVER (PARTITION BY i < 0 ORDER BY i) AS gap FROM n) t;
+
+-- Days that the input has passed are flushed, and one of them comes back.
+SET hive.exec.dynamic.partition.mode=nonstrict;
+CREATE TABLE days (i INT) PARTITIONED BY (d INT) STORED AS PARQUET;
+INSERT INTO days PARTITION (d) SELECT i, i div 50000 % 9 FROM (SELECT i FROM n ORDER BY i LIMIT 500000) t;
+SELECT d, count(*), sum(i) FROM days WHERE d < 2 GROUP BY d ORDER BY d;
