@@ -14,6 +14,9 @@ inline constexpr int64_t kNanosPerDay = kSecondsPerDay * kNanosPerSecond;
 
 /// For a positive divisor.
 constexpr int64_t floorDiv(int64_t value, int64_t divisor) {
+  // Most times are after 1970, and an unsigned quotient needs no corrections.
+  if (value >= 0) [[likely]]
+    return static_cast<int64_t>(static_cast<uint64_t>(value) / static_cast<uint64_t>(divisor));
   return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 constexpr int64_t floorMod(int64_t value, int64_t divisor) {
@@ -81,6 +84,9 @@ struct SplitTimestamp {
 };
 
 constexpr SplitTimestamp splitTimestamp(Int128 timestamp) {
+  if (const auto recent = static_cast<uint64_t>(timestamp); recent == timestamp)
+    return {static_cast<int64_t>(recent / kNanosPerSecond),
+            static_cast<int32_t>(recent % kNanosPerSecond)};
   // 10^9 is 2^9 * 1953125, and shifting first avoids a 128-bit division for 149,000 years.
   const Int128 shifted = timestamp >> 9;
   const auto seconds =

@@ -82,34 +82,12 @@ void appendOffset(std::string& out, const DatePattern::Part& part, int32_t secon
   appendPadded(out, std::abs(isShortYear ? value % 100 : value), part.count);
 }
 
-constexpr size_t kLongestPlainPattern = 32;
-
-bool isPlain(const DatePattern::Part& part) {
-  if (part.letter == 'y') return part.count == 4;
-  return part.letter == 0 ||
-         (part.count == 2 && std::string_view("MdHms").find(part.letter) != std::string_view::npos);
-}
-
-/// For the years 1 to 9999, in which each part is as long as its pattern.
-void appendPlainParts(std::string& out, const std::vector<DatePattern::Part>& parts,
-                      const Moment& moment) {
-  char text[kLongestPlainPattern];
-  char* next = text;
-  const auto writePair = [&](uint32_t value) {
-    *next++ = static_cast<char>('0' + value / 10);
-    *next++ = static_cast<char>('0' + value % 10);
-  };
-  for (const DatePattern::Part& part : parts) {
-    if (part.letter == 0) {
-      for (const char byte : part.text) *next++ = byte;
-    } else if (part.letter == 'y') {
-      writePair(moment.time.date.year / 100);
-      writePair(moment.time.date.year % 100);
-    } else {
-      writePair(numericField(part.letter, moment));
-    }
-  }
-  out.append(text, next - text);
+[[gnu::noinline]] StringRef formatParts(const std::vector<DatePattern::Part>& parts,
+                                        const Moment& moment, Arena& arena) {
+  thread_local std::string text;
+  text.clear();
+  for (const DatePattern::Part& part : parts) appendPart(text, part, moment);
+  return StringRef(text.size() <= StringRef::kInline ? std::string_view(text) : arena.copy(text));
 }
 
 }  // namespace
@@ -144,30 +122,23 @@ std::optional<DatePattern> DatePattern::compile(std::string_view pattern) {
     return part.letter == 0 ||
            std::string_view("aHkKhmsSzZX").find(part.letter) != std::string_view::npos;
   });
-  compiled.isPlain_ =
-      pattern.size() <= kLongestPlainPattern && std::all_of(parts.begin(), parts.end(), isPlain);
+  PlainPattern plain;
+  const auto fits = [&](const Part& part) { return plain.add(part.letter, part.text); };
+  if (std::all_of(parts.begin(), parts.end(), fits)) compiled.plain_ = plain;
   return compiled;
 }
 
-void DatePattern::format(std::string& out, Int128 instant, const TimeZone& zone) const {
+StringRef DatePattern::format(Int128 instant, const TimeZone& zone, Arena& arena) const {
   const auto [utcSeconds, nanos] = splitTimestamp(instant);
   const int64_t seconds = utcSeconds + zone.offsetAt(utcSeconds);
   const auto hybridDays = static_cast<int32_t>(floorDiv(seconds, kSecondsPerDay));
   const auto inDay = static_cast<uint32_t>(floorMod(seconds, kSecondsPerDay));
-  Moment moment = {.time = {.hour = static_cast<int32_t>(inDay / 3600),
-                            .minute = static_cast<int32_t>(inDay / 60 % 60),
-                            .second = static_cast<int32_t>(inDay % 60),
-                            .nanos = nanos},
-                   .utcSeconds = utcSeconds,
-                   .zone = zone};
-  if (!showsOnlyClock_) {
-    moment.days = daysFromHybrid(hybridDays);
-    moment.weekday = isoWeekday(hybridDays);
-    moment.time.date = civilFromDays(moment.days);
-  }
-  const int32_t year = moment.time.date.year;
-  if (isPlain_ && year >= 1 && year <= 9999) return appendPlainParts(out, parts_, moment);
-  for (const Part& part : parts_) appendPart(out, part, moment);
+  const int32_t days = showsOnlyClock_ ? 0 : daysFromHybrid(hybridDays);
+  const CivilDate date = showsOnlyClock_ ? CivilDate() : civilFromDays(days);
+  if (plain_ && date.year >= 1 && date.year <= 9999) return plain_->format(date, inDay, arena);
+  const auto second = static_cast<int32_t>(inDay);
+  const CivilTime time{date, second / 3600, second / 60 % 60, second % 60, nanos};
+  return formatParts(parts_, {time, days, isoWeekday(hybridDays), utcSeconds, zone}, arena);
 }
 
 }  // namespace hqlc

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/values/plain_pattern.h"
 #include "common/values/time_zone.h"
 
 namespace hqlc {
@@ -22,7 +23,8 @@ class DatePattern {
   /// Nothing if it has an unknown letter or an open quote.
   static std::optional<DatePattern> compile(std::string_view pattern);
 
-  void format(std::string& out, Int128 instant, const TimeZone& zone) const;
+  /// A long text lies in the arena.
+  StringRef format(Int128 instant, const TimeZone& zone, Arena& arena) const;
   /// The instant, in `zone` unless the text names its own. Fields may overflow into their
   /// neighbours, and text after the last is ignored.
   std::optional<Int128> parse(std::string_view text, const TimeZone& zone) const;
@@ -33,8 +35,7 @@ class DatePattern {
  private:
   std::vector<Part> parts_;
   bool showsOnlyClock_ = false;
-  /// Whether it has only short literal text and yyyy, MM, dd, HH, mm and ss, as most do.
-  bool isPlain_ = false;
+  std::optional<PlainPattern> plain_;
 };
 
 /// Days since 1970 of the Sunday that begins the week of January 1.

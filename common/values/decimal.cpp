@@ -33,8 +33,31 @@ Decimal wholeNumberDigits(Floating magnitude) {
   return {digits, -dropped};
 }
 
+/// No two decimals of 15 digits read as the same double, so one that reads back is the shortest.
+std::optional<Decimal> fewDigits(double magnitude) {
+  constexpr double kPowers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  if (!(magnitude > 0 && magnitude < 1e14)) return std::nullopt;
+  int scale = 15 - countDigits(static_cast<int64_t>(magnitude) | 1);
+  auto digits = static_cast<uint64_t>(std::rint(magnitude * kPowers[scale]));
+  if (static_cast<double>(digits) / kPowers[scale] != magnitude) return std::nullopt;
+  const auto dropZeros = [&](uint64_t power, int zeros) {
+    const bool divides = digits % power == 0;
+    digits = divides ? digits / power : digits;
+    scale -= divides ? zeros : 0;
+  };
+  dropZeros(100'000'000, 8);
+  dropZeros(10'000, 4);
+  dropZeros(100, 2);
+  dropZeros(10, 1);
+  return Decimal{digits, scale};
+}
+
 template <typename Floating>
 Decimal shortestDigits(Floating magnitude) {
+  if constexpr (std::is_same_v<Floating, double>) {
+    if (const std::optional<Decimal> few = fewDigits(magnitude)) return *few;
+  }
   char text[32];
   constexpr auto kFormat = std::chars_format::scientific;
   // Java prints at least two digits, which shows only in the smallest number: 4.9E-324.

@@ -37,10 +37,14 @@ inline DigitPairs readDigitPairs(const char* text, uint64_t separator) {
   const auto hundreds = static_cast<uint8_t>(text[1] - '0');
   const auto [isValid, year, month, day] = readDigitPairs(text.data() + 2, '-');
   if (!isValid || thousands > 9 || hundreds > 9 || month < 1 || month > 12) return std::nullopt;
-  // A cycle of 400 years later, no year is negative, so the divisions need no corrections.
-  constexpr int32_t kDaysInCycle = 146'097;
-  const int32_t later = 400 + thousands * 1000 + hundreds * 100 + year;
-  return daysFromCivil(later, month, day) - kDaysInCycle;
+  static constexpr int16_t kDaysBeforeMonth[] = {0,   0,   31,  59,  90,  120, 151,
+                                                 181, 212, 243, 273, 304, 334};
+  // The digits give the century, so no count of leap years needs a division.
+  const int32_t century = thousands * 10 + hundreds;
+  const bool leapDayIsAhead = (month <= 2) & ((year != 0 ? year : century) % 4 == 0);
+  constexpr int32_t kDaysBefore1970 = 719'528;
+  return century * 36'524 + (century >> 2) + (year * 1461 >> 2) + kDaysBeforeMonth[month] + day -
+         leapDayIsAhead - kDaysBefore1970;
 }
 
 /// Seconds since 1970, from the whole text.

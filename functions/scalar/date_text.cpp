@@ -50,7 +50,7 @@ struct Patterned : Scratch {
     const std::optional<DatePattern>& result = cached.get(pattern, DatePattern::compile);
     return result ? &*result : nullptr;
   }
-  const DatePattern& required(Text pattern) {
+  [[gnu::noinline]] const DatePattern& required(Text pattern) {
     const DatePattern* result = compiled(pattern);
     if (result == nullptr)
       fail("'{}' is not a valid date pattern; letters that are not fields need quotes", pattern);
@@ -60,6 +60,13 @@ struct Patterned : Scratch {
   Cached<std::optional<DatePattern>> cached;
   TimeZone utc;
 };
+
+[[gnu::noinline]] Datum parseUnixTime(const DatePattern& pattern, Text text, const TimeZone& zone) {
+  const auto instant = pattern.parse(text, zone);
+  if (!instant) return {};
+  const auto [seconds, nanos] = splitTimestamp(*instant);
+  return Datum::of(seconds + (seconds < 0 && nanos > 0 ? 1 : 0));  // Java divides toward zero.
+}
 
 BoundFunction resolveToUnixTime(const CallSite& call) {
   requireCount(call, 1, 2);
@@ -79,17 +86,13 @@ BoundFunction resolveToUnixTime(const CallSite& call) {
   return bindScalar<Patterned>(
       parameters, TypeKind::BigInt,
       [=, isUtc = zone.name() == "UTC"](const Datum* arguments, Patterned& state) {
-        if (isUtc && (!hasPattern || arguments[1].bytes() == kUsualPattern)) {
+        const Text pattern = hasPattern ? arguments[1].bytes() : kUsualPattern;
+        if (isUtc && (!hasPattern || equalBytes(pattern, kUsualPattern))) {
           const std::optional<int64_t> seconds = readPlainSeconds(arguments[0].bytes());
           if (seconds && *seconds >= kFirstGregorianDay * kSecondsPerDay)
             return Datum::of(*seconds);
         }
-        const auto instant = state.required(hasPattern ? arguments[1].bytes() : kUsualPattern)
-                                 .parse(arguments[0].bytes(), zone);
-        if (!instant) return Datum();
-        const auto [seconds, nanos] = splitTimestamp(*instant);
-        return Datum::of(seconds +
-                         (seconds < 0 && nanos > 0 ? 1 : 0));  // Java divides toward zero.
+        return parseUnixTime(state.required(pattern), arguments[0].bytes(), zone);
       });
 }
 
@@ -113,9 +116,8 @@ BoundFunction resolveFromUnixTime(const CallSite& call) {
     constexpr int64_t kMostSeconds = INT32_MAX * kSecondsPerDay;
     const auto seconds = arguments[0].as<int64_t>();
     if (seconds > kMostSeconds || seconds < -kMostSeconds) return Datum();
-    state.required(hasPattern ? arguments[1].bytes() : kUsualPattern)
-        .format(state.text, makeTimestamp(seconds), zone);
-    return state.textDatum();
+    return Datum::of(state.required(hasPattern ? arguments[1].bytes() : kUsualPattern)
+                         .format(makeTimestamp(seconds), zone, *state.arena));
   };
   return bindScalar<Patterned>(parameters, TypeKind::String, body);
 }
@@ -128,9 +130,8 @@ BoundFunction resolveDateFormat(const CallSite& call) {
   const Value text = constantAs(call, 1, TypeKind::String);
   const auto body = [pattern = text.isNull() ? std::nullopt : DatePattern::compile(text.bytes()),
                      utc = TimeZone()](const Datum* arguments, Scratch& scratch) {
-    if (!pattern) return Datum();
-    pattern->format(scratch.text, arguments[0].as<Int128>(), utc);
-    return scratch.textDatum();
+    return pattern ? Datum::of(pattern->format(arguments[0].as<Int128>(), utc, *scratch.arena))
+                   : Datum();
   };
   return bindScalar(std::move(parameters), TypeKind::String, body);
 }
@@ -162,12 +163,11 @@ SqlString monthsLater(Scratch& scratch, SqlDate date, int32_t months) {
   return dateText(scratch, civilFromDays(addMonthsKeepingLast(date.days, months)));
 }
 
-Text monthsLaterFormatted(Patterned& state, SqlTimestamp time, int32_t months, Text pattern) {
+SqlString monthsLaterFormatted(Patterned& state, SqlTimestamp time, int32_t months, Text pattern) {
   const int32_t days = daysOfTimestamp(time.nanos);
-  state.required(pattern).format(
-      state.text, time.nanos + timestampOfDays(addMonthsKeepingLast(days, months) - days),
-      state.utc);
-  return state.keptText();
+  return {state.required(pattern).format(
+      time.nanos + timestampOfDays(addMonthsKeepingLast(days, months) - days), state.utc,
+      *state.arena)};
 }
 
 std::optional<SqlString> nextDay(Scratch& scratch, SqlDate date, Text weekday) {

@@ -16,8 +16,8 @@ class DayMemo final : public ScalarKernel {
     Datum result;
   };
 
-  /// Eleven years.
-  static constexpr size_t kMostDays = 4096;
+  /// Forty-four years.
+  static constexpr size_t kMostDays = 16384;
 
   static void run(ScalarKernel* kernel, const Datum* arguments, Datum* result, Arena* arena) {
     auto& self = *static_cast<DayMemo*>(kernel);
@@ -32,7 +32,7 @@ class DayMemo final : public ScalarKernel {
     // A long string lies in the arena, which does not last.
     if (givesBytes_ && !result->isNull && !result->storage.isInline()) return;
     if (++computed_ > mask_ && known_.size() < kMostDays) {
-      known_.assign(known_.size() * 8, {});
+      known_.assign(known_.size() * 4, {});
       mask_ = known_.size() - 1;
     }
     const auto day = arguments[0].as<int32_t>();
@@ -41,7 +41,7 @@ class DayMemo final : public ScalarKernel {
 
   std::unique_ptr<ScalarKernel> kernel_;
   bool givesBytes_;
-  std::vector<Known> known_{8};
+  std::vector<Known> known_{16};
   size_t mask_ = known_.size() - 1;
   size_t computed_ = 0;
 };

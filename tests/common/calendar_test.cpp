@@ -5,6 +5,7 @@
 #include <ctime>
 #include <random>
 
+#include "common/values/date_pattern.h"
 #include "common/values/plain_time.h"
 #include "common/values/time_zone.h"
 
@@ -58,6 +59,38 @@ TEST_CASE("plain dates and times are written and read back") {
     REQUIRE(readPlainSeconds(text).value() == seconds);
     text[random() % 19] = "/;x\xB0"[i % 4];
     REQUIRE(!readPlainSeconds(text));
+  }
+}
+
+TEST_CASE("plain dates count leap days as the calendar does") {
+  for (int year = 0; year <= 9999; ++year) {
+    for (const CivilDate date :
+         {CivilDate{year, 1, 1}, {year, 2, 30}, {year, 3, 1}, {year, 12, 31}}) {
+      const StringRef text = writePlainDate(date);
+      REQUIRE(readPlainDate(text.view()) == daysFromCivil(date));
+    }
+  }
+}
+
+TEST_CASE("plain patterns print what the C library does") {
+  constexpr std::pair<std::string_view, const char*> kPatterns[] = {
+      {"HH", "%H"},
+      {"yyyyMMddHHmm", "%Y%m%d%H%M"},
+      {"yyyy-MM-dd HH", "%Y-%m-%d %H"},
+      {"ss''mm'T'HH 'of' dd.MM.yyyy, yyyyMM", "%S'%MT%H of %d.%m.%Y, %Y%m"},
+      {"yyyy年MM月dd日 HH时mm分ss秒, yyyy", "%Y年%m月%d日 %H时%M分%S秒, %Y"}};
+  std::mt19937_64 random(5);
+  Arena arena;
+  for (const auto& [ours, theirs] : kPatterns) {
+    const DatePattern pattern = DatePattern::compile(ours).value();
+    for (int i = 0; i < 2000; ++i) {
+      const time_t seconds = static_cast<time_t>(random() % 260'000'000'000) - 10'000'000'000;
+      std::tm parts{};
+      char expected[64];
+      std::strftime(expected, sizeof expected, theirs, gmtime_r(&seconds, &parts));
+      const StringRef text = pattern.format(makeTimestamp(seconds), TimeZone(), arena);
+      REQUIRE(text == StringRef(expected));
+    }
   }
 }
 

@@ -32,6 +32,16 @@ TEST_CASE("printed doubles read back the same") {
   }
 }
 
+TEST_CASE("a double that is a short decimal has just those digits") {
+  std::mt19937_64 random(3);
+  for (int i = 0; i < 20'000; ++i) {
+    const auto unscaled = static_cast<int64_t>(random() % powerOfTen(i % 15)) * 10 + 1 + i % 9;
+    const auto scale = static_cast<int>(1 + random() % 18);
+    const Decimal digits = javaDigits(decimalToDouble(unscaled, scale));
+    REQUIRE((digits.unscaled == unscaled && digits.scale == scale));
+  }
+}
+
 TEST_CASE("printed decimals read back the same") {
   std::mt19937_64 random(2);
   for (int i = 0; i < 20'000; ++i) {

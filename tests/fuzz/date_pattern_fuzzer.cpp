@@ -11,9 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::optional<DatePattern> pattern = DatePattern::compile(source);
   if (!pattern) return 0;
   for (const TimeZone& zone : zones) {
-    std::string printed;
-    pattern->format(printed, pattern->parse(text, zone).value_or(0), zone);
-    pattern->parse(printed, zone);
+    Arena arena;
+    const StringRef printed = pattern->format(pattern->parse(text, zone).value_or(0), zone, arena);
+    pattern->parse(printed.view(), zone);
   }
   pattern->parseStrictly(text);
   return 0;
