@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "common/short_bytes.h"
+
 namespace hqlc {
 
 /// The one budget of the process. Every Block counts against it.
@@ -71,7 +73,7 @@ class Arena {
   }
   std::string_view copy(std::string_view text) {
     char* target = allocate(text.size());
-    if (!text.empty()) std::memcpy(target, text.data(), text.size());
+    copyBytes(target, text.data(), text.size());
     return {target, text.size()};
   }
   /// Forgets everything, but keeps one block for reuse.

@@ -10,7 +10,7 @@ namespace hqlc {
 namespace {
 
 /// Looks at no bytes of a NULL.
-IrValue equalBytes(Ir& ir, const SqlValue& a, const SqlValue& b) {
+IrValue equalStringRefs(Ir& ir, const SqlValue& a, const SqlValue& b) {
   const IrValue sameHead = ir.equal(a.data, b.data);
   Confluence result(ir);
   const SqlValue& known = LLVMIsConstant(a.data) != 0 ? a : b;
@@ -26,7 +26,7 @@ IrValue equalBytes(Ir& ir, const SqlValue& a, const SqlValue& b) {
 IrValue isNan(Ir& ir, IrValue number) { return ir.compare(LLVMRealUNO, number, number); }
 
 IrValue equalData(Ir& ir, const SqlValue& a, const SqlValue& b) {
-  if (a.isBytes()) return equalBytes(ir, a, b);
+  if (a.isBytes()) return equalStringRefs(ir, a, b);
   if (!a.type.isFloating()) return ir.equal(a.data, b.data);
   return ir.either(ir.compare(LLVMRealOEQ, a.data, b.data),
                    ir.both(isNan(ir, a.data), isNan(ir, b.data)));

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "common/short_bytes.h"
+
 namespace hqlc {
 
 /// Aligned to 8 bytes only, since rows and arenas promise no more.
@@ -59,8 +61,7 @@ class StringRef {
 
   bool operator==(const StringRef& other) const {
     return head_ == other.head_ &&
-           (tail_ == other.tail_ ||
-            (!isInline() && std::memcmp(data(), other.data(), size()) == 0));
+           (tail_ == other.tail_ || (!isInline() && equalBytes(data(), other.data(), size())));
   }
 
  private:

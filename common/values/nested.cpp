@@ -17,16 +17,18 @@ const Type& memberType(const Type& type, const NestedView& value, uint32_t index
   }
 }
 
+void NestedBuilder::grow(size_t bytes) { members_.resize(used_ + std::max(bytes, used_ / 8 + 64)); }
+
 Datum NestedBuilder::finish(Arena& arena) {
   const size_t header = 4 * (ends_.size() + 1);
-  const size_t bytes = header + members_.size();
+  const size_t bytes = header + used_;
   if (bytes >= NestedView::kNullBit)
     fail("an array, map or struct is larger than the limit of 2 GB");
   auto* words = reinterpret_cast<uint32_t*>(arena.allocate(bytes));
   words[0] = size();
-  std::copy(ends_.begin(), ends_.end(), words + 1);
   auto* blob = reinterpret_cast<char*>(words);
-  members_.copy(blob + header, members_.size());
+  copyBytes(blob + 4, reinterpret_cast<const char*>(ends_.data()), header - 4);
+  copyBytes(blob + header, members_.data(), used_);
   clear();
   return Datum::ofBytes({blob, bytes});
 }

@@ -26,13 +26,15 @@ class NestedView {
     const uint32_t begin = index == 0 ? 0 : word(index) & ~kNullBit;
     return {blob_ + 4 * (size_t{size()} + 1) + begin, (word(index + 1) & ~kNullBit) - begin};
   }
-  Datum at(uint32_t index, Physical physical) const {
+  [[gnu::always_inline]] Datum at(uint32_t index, Physical physical) const {
     if (isNull(index)) return {};
     const std::string_view member = raw(index);
     return physical == Physical::Bytes ? Datum::ofBytes(member)
                                        : Datum::load(member.data(), widthOf(physical));
   }
-  Datum at(uint32_t index, const Type& type) const { return at(index, type.physical()); }
+  [[gnu::always_inline]] Datum at(uint32_t index, const Type& type) const {
+    return at(index, type.physical());
+  }
 
   static constexpr uint32_t kNullBit = 1U << 31;
 
@@ -52,10 +54,12 @@ const Type& memberType(const Type& type, const NestedView& value, uint32_t index
 /// Builds one value after another; reuse it to reuse its buffers.
 class NestedBuilder {
  public:
-  void addNull() { ends_.push_back(static_cast<uint32_t>(members_.size()) | NestedView::kNullBit); }
-  void addRaw(std::string_view bytes) {
-    members_.append(bytes);
-    ends_.push_back(static_cast<uint32_t>(members_.size()));
+  void addNull() { ends_.push_back(static_cast<uint32_t>(used_) | NestedView::kNullBit); }
+  [[gnu::always_inline]] void addRaw(std::string_view bytes) {
+    if (bytes.size() > members_.size() - used_) grow(bytes.size());
+    copyBytes(members_.data() + used_, bytes.data(), bytes.size());
+    used_ += bytes.size();
+    ends_.push_back(static_cast<uint32_t>(used_));
   }
   void add(const Datum& datum, Physical physical) {
     if (datum.isNull) return addNull();
@@ -71,14 +75,18 @@ class NestedBuilder {
   uint32_t size() const { return static_cast<uint32_t>(ends_.size()); }
   void clear() {
     ends_.clear();
-    members_.clear();
+    used_ = 0;
   }
   /// Leaves the builder empty.
   Datum finish(Arena& arena);
 
  private:
+  void grow(size_t bytes);
+
   std::vector<uint32_t> ends_;
+  /// Of which the first `used_` bytes are.
   std::string members_;
+  size_t used_ = 0;
 };
 
 }  // namespace hqlc

@@ -32,7 +32,7 @@ class Cached {
  public:
   template <typename Make>
   T& get(std::string_view argument, Make make) {
-    if (!value_ || argument != argument_) [[unlikely]]
+    if (!value_ || !equalBytes(argument, argument_)) [[unlikely]]
       remake(argument, make);
     return *value_;
   }

@@ -19,10 +19,7 @@ uint32_t findMember(const NestedView& members, uint32_t step, const Datum& value
           ? value.bytes()
           : std::string_view(reinterpret_cast<const char*>(&value.storage), widthOf(physical));
   const auto isWanted = [&](uint32_t index) {
-    const std::string_view member = members.raw(index);
-    // Most members differ in their first byte, which needs no call.
-    if (member.size() != wanted.size() || (!member.empty() && member[0] != wanted[0])) return false;
-    return !members.isNull(index) && member == wanted;
+    return equalBytes(members.raw(index), wanted) && !members.isNull(index);
   };
   uint32_t index = 0;
   while (index < members.size() && !isWanted(index)) index += step;
@@ -114,21 +111,47 @@ struct Sorter : Scratch {
     return membersDatum();
   }
 
+  /// Equal integers are alike, so they are sorted as values.
+  Datum sortNumbers(const NestedView& array, Physical physical) {
+    numbers.clear();
+    for (uint32_t i = 0; i < array.size(); ++i) {
+      const Datum member = array.at(i, physical);
+      member.isNull ? members.addNull() : numbers.push_back(integerOf(member, physical));
+    }
+    std::sort(numbers.begin(), numbers.end());
+    for (const int64_t number : numbers) members.add(Datum::of(number), physical);
+    return membersDatum();
+  }
+
   std::vector<uint32_t> order;
+  std::vector<int64_t> numbers;
 };
+
+/// Most members differ in their first byte, which needs no call.
+int compareText(std::string_view a, std::string_view b) {
+  if (a.empty() || b.empty() || a[0] == b[0]) return a.compare(b);
+  return static_cast<uint8_t>(a[0]) - static_cast<uint8_t>(b[0]);
+}
 
 BoundFunction resolveSortArray(const CallSite& call) {
   requireCount(call, 1);
   const Type& element = requireKind(call, 0, TypeKind::Array).element();
   if (element.is(TypeKind::Union)) rejectArgument(call, 0, "an array of anything but unions");
-  return bindScalar<Sorter>(
-      call.types, call.types[0], [element](const Datum* arguments, Sorter& sorter) {
-        const NestedView array(arguments[0]);
-        return sorter.sort(array, [&](uint32_t a, uint32_t b) {
-          if (element.isText() && !array.isNull(a) && !array.isNull(b))
-            return array.raw(a).compare(array.raw(b));
-          return compareValues(element, array.at(a, element), array.at(b, element));
+  if (element.physical() != Physical::Int32 && element.physical() != Physical::Int64) {
+    return bindScalar<Sorter>(
+        call.types, call.types[0], [element](const Datum* arguments, Sorter& sorter) {
+          const NestedView array(arguments[0]);
+          return sorter.sort(array, [&](uint32_t a, uint32_t b) {
+            if (element.isText() && !array.isNull(a) && !array.isNull(b))
+              return compareText(array.raw(a), array.raw(b));
+            return compareValues(element, array.at(a, element), array.at(b, element));
+          });
         });
+  }
+  return bindScalar<Sorter>(
+      call.types, call.types[0],
+      [physical = element.physical()](const Datum* arguments, Sorter& sorter) {
+        return sorter.sortNumbers(NestedView(arguments[0]), physical);
       });
 }
 

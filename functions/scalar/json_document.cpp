@@ -112,7 +112,7 @@ StringRef integerText(int64_t value, Arena& arena) {
     return std::bit_cast<StringRef>(std::array{size | word << 32, word >> 32});
   }
   char* digits = arena.allocate(kIntegerRoom);
-  return StringRef::fromPadded(digits, printInteger(digits, value) - digits);
+  return StringRef({digits, printInteger(digits, value)});
 }
 
 class Document {

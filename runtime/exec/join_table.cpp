@@ -26,6 +26,19 @@ bool push(uint64_t& entry, char* row, uint64_t tag, bool isShared) {
   return old == 0;
 }
 
+/// Walks chains side by side, so that their cache misses overlap.
+void fetchChains(std::vector<uint64_t> links, size_t width) {
+  constexpr int kMostSteps = 32;
+  for (int step = 0; step < kMostSteps && !links.empty(); ++step) {
+    std::erase_if(links, [](uint64_t link) { return (link & kAddressMask) == 0; });
+    for (uint64_t& link : links) {
+      const auto* row = reinterpret_cast<const char*>(link & kAddressMask);
+      __builtin_prefetch(row + width - 1);
+      link = *reinterpret_cast<const volatile uint64_t*>(row);
+    }
+  }
+}
+
 class RowAddresses : public BatchSource {
  public:
   RowAddresses(const std::vector<KeySet::Page>& pages, size_t width)
@@ -128,15 +141,17 @@ void JoinTable::gatherChains(double matches) {
   if (!outgrowsCache() || !hasRoom || rows_ < 3 * usedEntries_ ||
       matches < 2 * static_cast<double>(rows_))
     return;
-  constexpr size_t kEntriesAtOnce = 4096;
+  constexpr size_t kEntriesAtOnce = 256;
   gathered_.resize(workerCount());
   parallelFor((entries_ + kEntriesAtOnce - 1) / kEntriesAtOnce, [&](size_t worker, size_t index) {
-    const std::span entries =
+    std::span entries =
         std::span(directory_.as<uint64_t>(), entries_).subspan(index * kEntriesAtOnce);
-    for (uint64_t& entry : entries.first(std::min(entries.size(), kEntriesAtOnce))) {
+    entries = entries.first(std::min(entries.size(), kEntriesAtOnce));
+    fetchChains({entries.begin(), entries.end()}, width);
+    for (uint64_t& entry : entries) {
       for (uint64_t* link = &entry; (*link & kAddressMask) != 0;) {
         char* copy = gathered_[worker].allocate(width);
-        std::memcpy(copy, reinterpret_cast<const char*>(*link & kAddressMask), width);
+        copyBytes(copy, reinterpret_cast<const char*>(*link & kAddressMask), width);
         *link = (*link & ~kAddressMask) | reinterpret_cast<uint64_t>(copy);
         link = reinterpret_cast<uint64_t*>(copy);
       }

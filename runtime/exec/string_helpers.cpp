@@ -13,17 +13,10 @@ namespace hqlc {
 
 namespace {
 
-constexpr size_t kMediumString = 32;
-
-/// Four words that cover a string of 13 to 32 bytes, with no branch on its length.
 std::array<uint64_t, 4> coveringWords(const char* text, size_t size) {
-  const size_t inner = size > 16 ? 8 : 0;
-  std::array<uint64_t, 4> words{};
-  std::memcpy(&words[0], text, 8);
-  std::memcpy(&words[1], text + inner, 8);
-  std::memcpy(&words[2], text + size - 8 - inner, 8);
-  std::memcpy(&words[3], text + size - 8, 8);
-  return words;
+  const auto [first, second, third, last] = coveringOffsets(size);
+  const auto word = [&](size_t at) { return loadLittle<uint64_t>(text + at); };
+  return {word(first), word(second), word(third), word(last)};
 }
 
 uint64_t foldedProduct(uint64_t a, uint64_t b) {
@@ -35,11 +28,7 @@ uint64_t foldedProduct(uint64_t a, uint64_t b) {
 }  // namespace
 
 int64_t equalLongStrings(uint64_t head, const char* a, const char* b) {
-  const auto size = static_cast<uint32_t>(head);
-  if (size > kMediumString) return a == b || std::memcmp(a, b, size) == 0 ? 1 : 0;
-  const auto x = coveringWords(a, size);
-  const auto y = coveringWords(b, size);
-  return ((x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3])) == 0 ? 1 : 0;
+  return equalBytes(a, b, static_cast<uint32_t>(head)) ? 1 : 0;
 }
 
 int64_t compareStrings(StringRef a, StringRef b) {
@@ -50,7 +39,7 @@ int64_t compareStrings(StringRef a, StringRef b) {
   if (order != 0) return order;
   // Such as two times, which differ only after the year.
   const size_t common = std::min(a.size(), b.size());
-  for (size_t at = 4; at + 8 <= std::min(common, kMediumString); at += 8) {
+  for (size_t at = 4; at + 8 <= std::min(common, kMostCoveredBytes); at += 8) {
     const uint64_t x = loadBig<uint64_t>(a.data() + at);
     const uint64_t y = loadBig<uint64_t>(b.data() + at);
     if (x != y) return x < y ? -1 : 1;
@@ -65,7 +54,7 @@ int64_t compareNestedValues(StringRef a, StringRef b, const Type* type) {
 int64_t hashLongString(StringRef text) {
   const auto* bytes =
       reinterpret_cast<const char*>(std::bit_cast<std::array<uint64_t, 2>>(text)[1]);
-  if (text.size() > kMediumString) return static_cast<int64_t>(XXH3_64bits(bytes, text.size()));
+  if (text.size() > kMostCoveredBytes) return static_cast<int64_t>(XXH3_64bits(bytes, text.size()));
   const auto words = coveringWords(bytes, text.size());
   return static_cast<int64_t>(foldedProduct(words[0], words[2]) +
                               3 * foldedProduct(words[3], words[1]));

@@ -12,18 +12,7 @@ void storeString(char* cell, const StringRef& text) { std::memcpy(cell, &text, s
 /// Copies a long string to `heap`, which it advances.
 [[gnu::always_inline]] inline void moveToHeap(StringRef& text, char*& heap) {
   if (text.isInline()) return;
-  const char* from = text.data();
-  const size_t size = text.size();
-  if (size <= 32) {
-    // Overlapping words are cheaper than a call, whose branches on the length are guessed wrong.
-    const size_t inner = size > 16 ? 8 : 0;
-    for (const size_t at : {size_t{0}, inner, size - 8 - inner, size - 8})
-      std::memcpy(heap + at, from + at, 8);
-  } else if (size <= 64) {
-    for (const size_t at : {size_t{0}, size - 32}) std::memcpy(heap + at, from + at, 32);
-  } else {
-    std::memcpy(heap, from, size);
-  }
+  copyBytes(heap, text.data(), text.size());
   text.relocate(heap);
   heap += text.size();
 }

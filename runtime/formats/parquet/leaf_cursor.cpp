@@ -36,14 +36,15 @@ void LeafCursor::findMembers() {
   const bool isBytes = decoder().type().physical() == Physical::Bytes;
   const Dictionary* dictionary = data_.dictionary;
   const auto* cells = static_cast<const char*>(dictionary ? dictionary->values : data_.vector.data);
+  size_t bytes = 0;
   for (uint32_t entry = 0, size = size_; entry < size; ++entry) {
-    if (definitions_[entry] != defined) {
-      members_[entry] = {};
-      continue;
+    Member member;
+    if (definitions_[entry] == defined) {
+      const char* cell = cells + width * (dictionary ? codes_[valueAt_[entry]] : valueAt_[entry]);
+      member = isBytes ? reinterpret_cast<const StringRef*>(cell)->view() : Member(cell, width);
     }
-    const char* cell = cells + width * (dictionary ? codes_[valueAt_[entry]] : valueAt_[entry]);
-    members_[entry] =
-        isBytes ? reinterpret_cast<const StringRef*>(cell)->view() : Member(cell, width);
+    members_[entry] = member;
+    bytesBefore_[entry + 1] = bytes += member.size();
   }
   hasMembers_ = true;
 }

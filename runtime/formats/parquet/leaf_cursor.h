@@ -37,17 +37,20 @@ class LeafCursor {
     const uint32_t value = valueAt_[next_++];
     return isValue ? datumAt(data_, value, cells_.width()) : Datum();
   }
-  /// How many entries the list that begins here has, or 0 if it may go on past those at hand.
-  uint32_t listSize(uint32_t level) {
-    uint32_t end = current() + 1;
-    while (end < size_ && repetitions_[end] == level) ++end;
-    return end < size_ ? end - next_ : 0;
-  }
-  /// The bytes of the next entries as members of a nested value; empty unless all are at hand.
-  std::span<const Member> peekMembers(uint32_t count) {
-    if (current() + count > size_) return {};
+  /// The entries from the current one on that can be looked at together.
+  struct AtHand {
+    uint32_t count = 0;
+    const uint32_t* definitions = nullptr;
+    const uint32_t* repetitions = nullptr;
+    /// Their bytes as members of a nested value, and a running total of the sizes.
+    const Member* members = nullptr;
+    const size_t* bytesBefore = nullptr;
+  };
+  AtHand atHand() {
+    const uint32_t first = current();
     if (!hasMembers_) findMembers();
-    return {members_ + next_, count};
+    return {size_ - first, definitions_ + first, repetitions_ + first, members_ + first,
+            bytesBefore_ + first};
   }
   void pass(uint32_t count) { next_ += count; }
   /// Passes an entry, and those after it that repeat at a deeper level.
@@ -77,6 +80,7 @@ class LeafCursor {
   uint32_t valueAt_[kAtOnce];
   bool hasMembers_ = false;
   Member members_[kAtOnce];
+  size_t bytesBefore_[kAtOnce + 1] = {};
   VectorBuffer cells_;
   ColumnData data_;
 };

@@ -36,30 +36,34 @@ void findFlatParts(Part& part) {
 
 /// A nested value of `count` members from each column by turns. Copying them straight into place is
 /// much faster than a NestedBuilder. Empty if the value is too large.
-std::string_view interleave(std::span<const LeafCursor::Member* const> columns, uint32_t count,
-                            Arena& arena) {
+[[gnu::always_inline]] inline std::string_view interleave(
+    std::span<const LeafCursor::AtHand> columns, uint32_t first, uint32_t count, Arena& arena) {
   constexpr size_t kCopiedAtOnce = 16;
   const auto members = static_cast<uint32_t>(count * columns.size());
   size_t size = sizeof(uint32_t) * (members + 1);
-  for (const LeafCursor::Member* column : columns) {
-    for (uint32_t i = 0; i < count; ++i) size += column[i].size();
-  }
+  for (const LeafCursor::AtHand& column : columns)
+    size += column.bytesBefore[first + count] - column.bytesBefore[first];
   if (size >= NestedView::kNullBit) return {};
   char* blob = arena.allocate(size);
   auto* word = reinterpret_cast<uint32_t*>(blob);
   *word++ = members;
   char* bytes = reinterpret_cast<char*>(word + members);
   uint32_t end = 0;
-  for (uint32_t i = 0; i < count; ++i) {
-    for (const LeafCursor::Member* column : columns) {
-      const LeafCursor::Member member = column[i];
-      if (member.size() > kCopiedAtOnce) {
-        std::memcpy(bytes + end, member.data(), member.size());
-      } else if (!member.empty()) {
-        std::memcpy(bytes + end, member.data(), kCopiedAtOnce);  // Both sides are padded.
-      }
-      end += member.size();
-      *word++ = member.data() != nullptr ? end : end | NestedView::kNullBit;
+  const auto add = [&](LeafCursor::Member member) {
+    if (member.size() > kCopiedAtOnce) {
+      std::memcpy(bytes + end, member.data(), member.size());
+    } else if (!member.empty()) {
+      std::memcpy(bytes + end, member.data(), kCopiedAtOnce);  // Both sides are padded.
+    }
+    end += member.size();
+    *word++ = member.data() != nullptr ? end : end | NestedView::kNullBit;
+  };
+  if (columns.size() == 1) {
+    for (const LeafCursor::Member member : std::span(columns[0].members + first, count))
+      add(member);
+  } else {
+    for (uint32_t entry = first; entry < first + count; ++entry) {
+      for (const LeafCursor::AtHand& column : columns) add(column.members[entry]);
     }
   }
   return {blob, size};
@@ -91,16 +95,31 @@ class NestedReader final : public ColumnReader {
 
   ColumnData read(BatchPlace batch, Selection rows) override {
     arena_.reset();
-    for (const uint32_t row : rows) {
-      for (; position_ < batch.firstRow + row; ++position_)
+    const bool hasNoGaps = rows.rows[rows.count - 1] - rows.rows[0] == rows.count - 1;
+    for (const uint32_t* row = rows.begin(); row != rows.end();) {
+      for (; position_ < batch.firstRow + *row; ++position_)
         for (const auto& leaf : leaves_) leaf->skip(0);
-      cells_.set(row, assemble(root_));
-      ++position_;
+      const uint32_t count = readRows(*row, hasNoGaps ? rows.end() - row : 1);
+      position_ += count;
+      row += count;
     }
     return {cells_.vector()};
   }
 
  private:
+  /// Reads at least one, and says how many.
+  uint32_t readRows(uint32_t first, uint32_t most) {
+    const uint32_t count = root_.isFlat ? takeFlat(root_, {blobs_.data(), most}) : 0;
+    if (count == 0) cells_.set(first, assemble(root_));
+    for (uint32_t index = 0; index < count; ++index) {
+      const std::string_view blob = blobs_[index];
+      cells_.nulls()[first + index] = blob.empty();
+      if (!blob.empty())
+        cells_.data<StringRef>()[first + index] = StringRef::fromPadded(blob.data(), blob.size());
+    }
+    return std::max(count, 1U);
+  }
+
   Part planField(const SchemaNode& node, const Type& wanted) {
     if (node.repetition != Repetition::Repeated) return planValue(node, wanted);
     // With no group around it, a repeated field is a list that is never NULL.
@@ -203,11 +222,8 @@ class NestedReader final : public ColumnReader {
       for (size_t leaf = part.firstLeaf; leaf < part.endLeaf; ++leaf) leaves_[leaf]->take();
       return level < part.definitionLevel ? Datum() : part.builder.finish(arena_);
     }
-    if (part.isFlat) {
-      const std::string_view blob =
-          takeFlat(part, isRepeated ? first.listSize(part.repetitionLevel) : 1);
-      if (!blob.empty()) return Datum::ofBytes(blob);
-    }
+    if (std::string_view blob; part.isFlat && takeFlat(part, {&blob, 1}) == 1)
+      return Datum::ofBytes(blob);
     do {
       for (Part& member : part.members) part.builder.add(assemble(member), member.physical);
     } while (isRepeated && first.repetition() == part.repetitionLevel);
@@ -215,21 +231,37 @@ class NestedReader final : public ColumnReader {
     return part.builder.finish(arena_);
   }
 
-  /// Takes nothing unless each of the part's leaves has all its `count` entries at hand.
-  std::string_view takeFlat(const Part& part, uint32_t count) {
+  /// Takes the part's next values for as long as all their entries are at hand, and says how many.
+  /// The blob of a NULL is empty.
+  uint32_t takeFlat(const Part& part, std::span<std::string_view> blobs) {
     static constexpr LeafCursor::Member kNulls[LeafCursor::kAtOnce];
+    static constexpr size_t kNoBytes[LeafCursor::kAtOnce + 1] = {};
+    const LeafCursor::AtHand guide = leaves_[part.firstLeaf]->atHand();
+    uint32_t available = guide.count;
     columns_.clear();
     for (const Part& member : part.members) {
-      const std::span<const LeafCursor::Member> members =
-          member.kind == Part::Kind::Missing ? kNulls
-                                             : leaves_[member.firstLeaf]->peekMembers(count);
-      if (members.empty()) return {};
-      columns_.push_back(members.data());
+      columns_.push_back(member.kind == Part::Kind::Missing
+                             ? LeafCursor::AtHand{available, nullptr, nullptr, kNulls, kNoBytes}
+                             : leaves_[member.firstLeaf]->atHand());
+      available = std::min(available, columns_.back().count);
     }
-    const std::string_view blob = interleave(columns_, count, arena_);
-    for (size_t leaf = part.firstLeaf; leaf < part.endLeaf && !blob.empty(); ++leaf)
-      leaves_[leaf]->pass(count);
-    return blob;
+    const bool isRepeated = part.kind == Part::Kind::Repeated;
+    uint32_t first = 0;
+    uint32_t taken = 0;
+    for (; taken < blobs.size() && first < available; ++taken) {
+      uint32_t end = first + 1;
+      while (isRepeated && end < available && guide.repetitions[end] == part.repetitionLevel) ++end;
+      if (isRepeated && end == available) break;
+      // A NULL or an empty list has one entry in each leaf.
+      const uint32_t level = guide.definitions[first];
+      const bool isNull = level < part.definitionLevel;
+      const bool isEmpty = isRepeated && level == part.definitionLevel;
+      blobs[taken] = isNull ? "" : interleave(columns_, first, isEmpty ? 0 : end - first, arena_);
+      if (!isNull && blobs[taken].empty()) break;
+      first = end;
+    }
+    for (size_t leaf = part.firstLeaf; leaf < part.endLeaf; ++leaf) leaves_[leaf]->pass(first);
+    return taken;
   }
 
   const InputFile& input_;
@@ -237,7 +269,8 @@ class NestedReader final : public ColumnReader {
   std::string_view name_;
   std::vector<std::unique_ptr<LeafCursor>> leaves_;
   /// The members of the flat part that is being put together.
-  std::vector<const LeafCursor::Member*> columns_;
+  std::vector<LeafCursor::AtHand> columns_;
+  std::vector<std::string_view> blobs_{kBatchRows};
   Part root_;
   uint64_t position_ = 0;
   VectorBuffer cells_{sizeof(StringRef)};
