@@ -24,6 +24,8 @@ endif()
 # Relocating a position-independent LLVM would cost milliseconds at every start.
 add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>
                  LINKER:--gc-sections LINKER:--as-needed)
+# LLVM's 400 initialisers all run at every start, and side by side they touch 10 MB less.
+add_link_options(LINKER:-z,keep-text-section-prefix)
 
 if(HQLC_SANITIZE)
   # LLVM's classes and generated functions lack the type records that vptr and function check.
