@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -27,6 +28,9 @@ class Arguments {
 
   const std::vector<std::string>& all(std::string_view name) const;
   std::optional<std::string> value(std::string_view name) const;
+  /// Fails if it is not in the range, or is missing and has no `usual` value.
+  int64_t number(std::string_view name, int64_t least, int64_t most,
+                 std::optional<int64_t> usual = {}) const;
   bool has(std::string_view name) const { return !all(name).empty(); }
 
  private:

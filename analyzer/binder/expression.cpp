@@ -124,11 +124,6 @@ bool hasOpaquePart(const Expr& expr) {
   return anyExpr(expr, [](const Expr& each) { return each.kind == ExprKind::Opaque; });
 }
 
-bool sameExprs(const Exprs& a, const Exprs& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](const ExprPtr& x, const ExprPtr& y) { return sameExpr(*x, *y); });
-}
-
 ExprPtr makeOpaque(Span span, Exprs parts) {
   return makeExpr({.span = span, .arguments = std::move(parts)});
 }

@@ -28,7 +28,6 @@ ExprPtr repeatable(Binder& binder, ExprPtr expr);
 bool anyOpaque(const Exprs& exprs);
 /// Whether any part is unknown or in error. A column of unknown type is not.
 bool hasOpaquePart(const Expr& expr);
-bool sameExprs(const Exprs& a, const Exprs& b);
 ExprPtr makeOpaque(Span span, Exprs parts = {});
 ExprPtr makeNull(const Type& type, Span span = {});
 /// An implicit cast, unless either type is opaque.

@@ -98,12 +98,6 @@ void bindGroupingSets(const ast::GroupBy& groupBy, const Place& place) {
   }
 }
 
-bool sameCall(const AggregateCall& a, const AggregateCall& b) {
-  return a.function->definition == b.function->definition &&
-         a.function->variant == b.function->variant && a.distinct == b.distinct &&
-         sameExprs(a.arguments, b.arguments);
-}
-
 /// The column of the call, which is shared with any equal call before it.
 ColumnId addCall(AggregateCall call, const Place& place) {
   Grouping& grouping = place.block.grouping;

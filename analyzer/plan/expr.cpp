@@ -128,8 +128,13 @@ bool sameExpr(const Expr& a, const Expr& b) {
                      a.function->variant != b.function->variant)) {
     return false;
   }
-  return std::equal(a.arguments.begin(), a.arguments.end(), b.arguments.begin(), b.arguments.end(),
-                    [](const ExprPtr& x, const ExprPtr& y) { return sameExpr(*x, *y); });
+  return sameExprs(a.arguments, b.arguments);
+}
+
+bool sameExprs(const std::vector<ExprPtr>& a, const std::vector<ExprPtr>& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const ExprPtr& x, const ExprPtr& y) {
+    return x && y ? sameExpr(*x, *y) : x == y;
+  });
 }
 
 size_t hashExpr(const Expr& expr) {

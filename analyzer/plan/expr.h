@@ -104,6 +104,8 @@ bool isDeterministic(const Expr& expr);
 bool isConstant(const Expr& expr);
 /// The same computation, wherever it was written.
 bool sameExpr(const Expr& a, const Expr& b);
+/// A null pointer is the same only as another.
+bool sameExprs(const std::vector<ExprPtr>& a, const std::vector<ExprPtr>& b);
 /// Equal for expressions that are the same.
 size_t hashExpr(const Expr& expr);
 

@@ -56,6 +56,18 @@ PlanPtr makePlan(Operator op, std::vector<PlanPtr> inputs, Span span) {
   return std::make_shared<PlanNode>(PlanNode{std::move(op), std::move(inputs), span});
 }
 
+bool sameCall(const AggregateCall& a, const AggregateCall& b) {
+  return a.function->definition == b.function->definition &&
+         a.function->variant == b.function->variant && a.function->result == b.function->result &&
+         a.distinct == b.distinct && sameExprs(a.arguments, b.arguments) &&
+         sameExprs({a.filter}, {b.filter});
+}
+
+bool isOneEmptyRow(const PlanNode& node) {
+  const auto* values = node.as<Values>();
+  return values != nullptr && values->columns.empty() && values->rows.size() == 1;
+}
+
 std::vector<ColumnId> columnsMadeBy(const PlanNode& node) {
   std::vector<ColumnId> ids;
   const auto addEach = [&](const auto& parts) {

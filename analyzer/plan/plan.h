@@ -274,6 +274,11 @@ struct Query {
   std::vector<ColumnId> outputs;
 };
 
+/// The same computation, wherever it was written.
+bool sameCall(const AggregateCall& a, const AggregateCall& b);
+/// Whether the node is a SELECT without FROM.
+bool isOneEmptyRow(const PlanNode& node);
+
 /// The columns that the node itself makes.
 std::vector<ColumnId> columnsMadeBy(const PlanNode& node);
 /// Whether the node passes on the columns of that input.

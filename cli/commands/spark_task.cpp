@@ -5,16 +5,13 @@
 namespace hqlc::cli {
 namespace {
 
-uint32_t numberOf(const Arguments& arguments, std::string_view option, int64_t least) {
-  const int64_t number = toInteger(arguments.value(option).value_or("")).value_or(-1);
-  if (number < least || number > INT32_MAX) fail("{} takes a number from {}", option, least);
-  return number;
-}
-
 int run(const Arguments& arguments) {
-  const spark::TaskPlace place{.index = numberOf(arguments, "--index", 0),
-                               .count = numberOf(arguments, "--tasks", 1),
-                               .partitions = numberOf(arguments, "--partitions", 1)};
+  const auto numberOf = [&](std::string_view option, int64_t least) {
+    return static_cast<uint32_t>(arguments.number(option, least, INT32_MAX));
+  };
+  const spark::TaskPlace place{.index = numberOf("--index", 0),
+                               .count = numberOf("--tasks", 1),
+                               .partitions = numberOf("--partitions", 1)};
   if (place.index >= place.count) fail("--index must be less than --tasks");
   setMemoryLimit(arguments);
   spark::runTask(arguments.value("order").value_or(""), place);

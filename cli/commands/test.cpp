@@ -43,24 +43,14 @@ std::string describe(const TestResult& result) {
   return text;
 }
 
-int64_t numberOf(const Arguments& arguments, std::string_view option, int64_t usual, int64_t most) {
-  const auto text = arguments.value(option);
-  if (!text) return usual;
-  const int64_t number = toInteger(*text).value_or(0);
-  if (number < 1 || number > most)
-    fail("{} takes a number from 1 to {}, not '{}'", option, most, *text);
-  return number;
-}
-
 testing::SuiteOptions suiteOptionsOf(const Arguments& arguments) {
   testing::SuiteOptions options{.paths = arguments.all("paths"),
                                 .filter = arguments.value("--filter").value_or(""),
                                 .keepIn = arguments.value("--keep").value_or("")};
   if (options.paths.empty()) options.paths = {"."};
-  options.workers.processes =
-      numberOf(arguments, "--jobs", static_cast<int64_t>(workerCount()), kMaxJobs);
+  options.workers.processes = arguments.number("--jobs", 1, kMaxJobs, workerCount());
   options.workers.timeoutSeconds =
-      numberOf(arguments, "--timeout", options.workers.timeoutSeconds, kMaxTimeout);
+      arguments.number("--timeout", 1, kMaxTimeout, options.workers.timeoutSeconds);
   return options;
 }
 

@@ -19,16 +19,6 @@ namespace {
 constexpr int kHiveServer2Port = 10000;
 constexpr int kMetastorePort = 9083;
 
-int64_t numberOf(const Arguments& arguments, std::string_view option, int64_t least, int64_t most,
-                 int64_t fallback) {
-  const auto text = arguments.value(option);
-  if (!text) return fallback;
-  const auto number = toInteger(*text);
-  if (!number || *number < least || *number > most)
-    fail("{} takes a number from {} to {}, not '{}'", option, least, most, *text);
-  return *number;
-}
-
 std::string readPassword() {
   if (isatty(STDIN_FILENO) != 0) {
     const char* typed = getpass("Password: ");
@@ -41,14 +31,14 @@ std::string readPassword() {
 server::ListenOptions listenOptionsOf(const Arguments& arguments, bool isMetastore) {
   server::ListenOptions options;
   options.host = arguments.value("--host").value_or(options.host);
-  options.port = static_cast<int>(numberOf(arguments, "--port", 0, UINT16_MAX,
-                                           isMetastore ? kMetastorePort : kHiveServer2Port));
+  options.port = static_cast<int>(
+      arguments.number("--port", 0, UINT16_MAX, isMetastore ? kMetastorePort : kHiveServer2Port));
   options.certificate = arguments.value("--tls-certificate").value_or("");
   options.privateKey = arguments.value("--tls-key").value_or("");
   options.passwordFile = arguments.value("--password-file").value_or("");
-  options.maxConnections = numberOf(arguments, "--max-connections", 1, UINT16_MAX,
-                                    static_cast<int64_t>(options.maxConnections));
-  options.idleSeconds = numberOf(arguments, "--idle-timeout", 1, INT32_MAX, options.idleSeconds);
+  options.maxConnections = arguments.number("--max-connections", 1, UINT16_MAX,
+                                            static_cast<int64_t>(options.maxConnections));
+  options.idleSeconds = arguments.number("--idle-timeout", 1, INT32_MAX, options.idleSeconds);
   options.listening = [isMetastore](const std::string& address) {
     writeError(
         fmt::format("Listening on {}://{}\n", isMetastore ? "thrift" : "jdbc:hive2", address));

@@ -5,14 +5,6 @@
 #include "common/diagnostic.h"
 
 namespace hqlc {
-namespace {
-
-bool isOneEmptyRow(const PlanNode& node) {
-  const auto* values = node.as<Values>();
-  return values != nullptr && values->columns.empty() && values->rows.size() == 1;
-}
-
-}  // namespace
 
 std::unique_ptr<BatchSource> evaluatedRows(Translator& translator,
                                            const std::vector<ColumnId>& columns,

@@ -8,14 +8,14 @@
 #include "codegen/pipeline/stage.h"
 #include "common/catalog/columns.h"
 #include "common/catalog/partition_value.h"
+#include "common/catalog/storage_formats.h"
 #include "common/diagnostic.h"
 
 namespace hqlc {
 namespace {
 
 bool readsAlike(const Storage& a, const Storage& b) {
-  return a.serde == b.serde && a.inputFormat == b.inputFormat &&
-         a.serdeProperties == b.serdeProperties && haveSameColumns(a.columns, b.columns);
+  return haveSameFormat(a, b) && haveSameColumns(a.columns, b.columns);
 }
 
 }  // namespace

@@ -77,4 +77,10 @@ StorageKind classifyStorage(const Storage& storage);
 /// For messages, such as "ORC" or "delimited text".
 std::string_view displayName(StorageKind kind);
 
+/// Whether the same rows would be the same bytes in both.
+inline bool haveSameFormat(const Storage& a, const Storage& b) {
+  return a.inputFormat == b.inputFormat && a.serde == b.serde &&
+         a.serdeProperties == b.serdeProperties;
+}
+
 }  // namespace hqlc

@@ -32,9 +32,9 @@ std::vector<WrittenFolder> stageByOrder(const StagingOrder& order, const Warehou
   produce(*writer);
   std::vector<WrittenFolder> folders = writer->takeFolders();
   for (const WrittenFolder& folder : folders) {
-    for (const NewFile& file : folder.files) FileSystem::local().sync(file.path);
+    for (const NewFile& file : folder.files) warehouse.fileSystem().sync(file.path);
   }
-  FileSystem::local().sync(order.folder);
+  warehouse.fileSystem().sync(order.folder);
   return folders;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "common/catalog/storage_formats.h"
 #include "common/catalog/table_properties.h"
 #include "common/diagnostic.h"
 #include "driver/write/table_part.h"
@@ -56,13 +57,8 @@ std::vector<WrittenFolder> stageRows(Transaction& transaction, WriteOptions opti
 std::vector<WrittenFolder> stageElsewhere(Transaction& transaction, const std::string& folder,
                                           StagingOrder order, const BranchRunner& runner) {
   order.folder = transaction.files().stage(folder);
-  FileSystem::local().makeFolder(order.folder, 0700);
+  transaction.warehouse().fileSystem().makeFolder(order.folder, 0700);
   return mergeStaged(runner.stageElsewhere(order));
-}
-
-bool writesAlike(const Storage& a, const Storage& b) {
-  return a.inputFormat == b.inputFormat && a.serde == b.serde &&
-         a.serdeProperties == b.serdeProperties;
 }
 
 std::vector<WrittenFolder> stageTableElsewhere(Transaction& transaction, const TablePtr& table,
@@ -75,7 +71,7 @@ std::vector<WrittenFolder> stageTableElsewhere(Transaction& transaction, const T
   const std::vector<std::string>& leading = target.staticValues;
   for (const Partition& partition : transaction.warehouse().catalog().partitions(*table)) {
     const std::vector<std::string>& values = partition.values;
-    if (writesAlike(partition.storage, table->storage) ||
+    if (haveSameFormat(partition.storage, table->storage) ||
         !std::equal(leading.begin(), leading.end(), values.begin())) {
       continue;
     }
@@ -112,7 +108,7 @@ std::vector<WrittenFolder> stageTableHere(Transaction& transaction, const TableP
     }
     const TablePart part(transaction, table, allValues(target, dynamicValues));
     const Storage storage = part.storageForWriting(replaced.contains(part.values()));
-    if (writesAlike(storage, table->storage)) {
+    if (haveSameFormat(storage, table->storage)) {
       return Destination{part.folder(), usual.format, usual.isJoinable};
     }
     return makeDestination(part.folder(), tables.layout(*table, storage));

@@ -149,6 +149,8 @@ Warehouse::~Warehouse() = default;
 
 const Catalog& Warehouse::catalog() const { return state_->catalog; }
 
+FileSystem& Warehouse::fileSystem() const { return state_->fileSystem; }
+
 TableAccess& Warehouse::tables() const { return *state_->tables; }
 
 const Locations& Warehouse::locations() const { return state_->locations; }

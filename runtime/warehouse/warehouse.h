@@ -43,6 +43,7 @@ class Warehouse {
   Properties columnStatistics(const Table& table, const std::vector<std::string>& partition,
                               std::string_view column) const;
 
+  FileSystem& fileSystem() const;
   /// For the code in this folder.
   WarehouseState& state() const { return *state_; }
 

@@ -5,11 +5,6 @@ namespace hqlc {
 namespace {
 
 /// What a SELECT without FROM reads.
-bool isOneEmptyRow(const PlanNode& node) {
-  const auto* values = node.as<Values>();
-  return values && values->rows.size() == 1 && values->columns.empty();
-}
-
 PlanPtr simplifyJoin(const PlanPtr& node, const ColumnTable& columns) {
   const JoinKind kind = node->as<Join>()->kind;
   for (size_t i = 0; i < 2; ++i) {

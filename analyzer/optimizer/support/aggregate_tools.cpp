@@ -66,13 +66,6 @@ ExprPtr groupingIdOf(uint64_t set) {
   return makeLiteral(Value::ofBigInt(static_cast<int64_t>(set)));
 }
 
-bool sameCall(const AggregateCall& a, const AggregateCall& b) {
-  return a.function->definition == b.function->definition &&
-         a.function->variant == b.function->variant && a.function->result == b.function->result &&
-         a.distinct == b.distinct && sameExprs(a.arguments, b.arguments) &&
-         sameExprs({a.filter}, {b.filter});
-}
-
 ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns) {
   for (const Assignment& key : aggregate.keys) {
     if (sameExpr(*key.expr, *expr)) return key.id;

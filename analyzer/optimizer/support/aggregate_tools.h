@@ -11,7 +11,6 @@ std::vector<uint64_t> distinctGroupingSets(const Aggregate& aggregate);
 /// The bit of a grouping id that is set if this key is left out.
 uint64_t groupingBit(const Aggregate& aggregate, size_t key);
 ExprPtr groupingIdOf(uint64_t set);
-bool sameCall(const AggregateCall& a, const AggregateCall& b);
 /// The column of the key or call that computes this, which is added if there is none.
 ColumnId addKey(Aggregate& aggregate, const ExprPtr& expr, ColumnTable& columns);
 ColumnId addCall(Aggregate& aggregate, AggregateCall call, std::string name, ColumnTable& columns);

@@ -66,12 +66,6 @@ bool testsColumnAgainstLiterals(const ExprPtr& expr) {
          std::all_of(expr->arguments.begin() + 1, expr->arguments.end(), isLiteral);
 }
 
-bool sameExprs(const ExprList& a, const ExprList& b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const ExprPtr& x, const ExprPtr& y) {
-    return x && y ? sameExpr(*x, *y) : x == y;
-  });
-}
-
 ExprPtr makeNull(const Type& type) { return makeLiteral(Value(type)); }
 
 ExprPtr makeIsNotNull(ExprPtr input) { return makeNot(makeIsNull(std::move(input))); }

@@ -40,7 +40,6 @@ inline bool isComparison(const ExprPtr& expr, CompareOp op) {
 bool equatesColumns(const ExprPtr& expr);
 /// A comparison of a column with a literal, or a column IN literals.
 bool testsColumnAgainstLiterals(const ExprPtr& expr);
-bool sameExprs(const ExprList& a, const ExprList& b);
 
 ExprPtr makeNull(const Type& type);
 ExprPtr makeIsNotNull(ExprPtr input);
