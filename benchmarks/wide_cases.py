@@ -145,6 +145,11 @@ def window(name: str, call: str, frame: str = "", order: str = "id") -> Case:
     return number(f"window/{name}", "facts", f"{call} {over}")
 
 
+def first_rows(name: str, call: str, key: str, count: int) -> Case:
+    numbered = f"SELECT *, {call} OVER (PARTITION BY {key} ORDER BY d DESC, id) AS n FROM facts"
+    return query(f"window/{name}", f"{EVERY_COLUMN} FROM ({numbered}) q WHERE n <= {count}")
+
+
 def join(name: str, tables: str) -> Case:
     return query(f"join/{name}", f"SELECT count(*), sum(f.x), sum(m.g) FROM {tables}")
 
@@ -290,6 +295,7 @@ CASES = [
     grouped("string_key", "s", "max(x)"),
     grouped("string_max", "k", "length(max(s))"),
     grouped("decimal_avg", "k", "avg(price)"),
+    grouped("distinct_sets", "CUBE (g % 10, year(d))", "count(DISTINCT k) + count(DISTINCT s)"),
     grouped("rollup", "ROLLUP (g, d)", "sum(x)"),
     query(
         "aggregate/dependent_keys",
@@ -307,6 +313,19 @@ CASES = [
     window("range", "sum(x)", "RANGE BETWEEN 500 PRECEDING AND CURRENT ROW", order="k"),
     number("window/whole_partition", "facts", "x / sum(x) OVER (PARTITION BY k)"),
     number("window/one_partition", "facts", "sum(g) OVER (ORDER BY x, id)"),
+    first_rows("latest_row", "row_number()", "k", 1),
+    first_rows("latest_of_few", "row_number()", "g", 1),
+    first_rows("top_three", "rank()", "k", 3),
+    query(
+        "window/sessions",
+        """SELECT count(*), max(n) FROM (SELECT count(*) AS n FROM (
+          SELECT k, sum(starts) OVER (PARTITION BY k ORDER BY id ROWS UNBOUNDED PRECEDING) AS visit
+          FROM (SELECT k, id, if(g > lag(g) OVER (PARTITION BY k ORDER BY id), 0, 1) AS starts
+                FROM facts) a) b GROUP BY k, visit) c""",
+    ),
+    query("sort/many_keys", "SELECT g, d, s FROM facts ORDER BY g, d DESC, s LIMIT 3 OFFSET 500000"),
+    query("sort/top", "SELECT * FROM facts ORDER BY price DESC, id LIMIT 100"),
+    query("sort/latest", "SELECT * FROM facts ORDER BY id DESC LIMIT 100"),
     join("skewed_probe", "facts f JOIN dim m ON f.skewed = m.k"),
     join("skewed_build", "facts f JOIN facts m ON f.id = m.skewed"),
     join("many_to_many", "facts f JOIN facts m ON f.k = m.k"),

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "codegen/operators/translator.h"
+#include "runtime/exec/cut_off.h"
 
 namespace hqlc {
 namespace {
@@ -91,6 +92,15 @@ class ScanBuilder {
     spec.filters.push_back({{positionOf(filter.column)}, makeKeyTest(keys, type.width()), true});
   }
 
+  void addCutOff(ColumnId id, const CutOff& cutOff) {
+    const ScanColumn* column = find(id);
+    if (column == nullptr || column->source != ScanColumn::Source::Data || scan_.rowsPerFile)
+      return;
+    spec.filters.push_back({{positionOf(id)}, cutOff.test()});
+    spec.cutOff = &cutOff;
+    spec.cutOffColumn = column->index;
+  }
+
   bool keysAllow(const std::vector<KeyFilter>& filters,
                  const std::vector<Value>& partitionValues) const {
     return std::all_of(filters.begin(), filters.end(), [&](const KeyFilter& filter) {
@@ -140,6 +150,8 @@ void translate(const Scan& scan, const Translation& at) {
   spec.rowsPerFile = scan.rowsPerFile;
   spec.keepsSplitsWhole = translator.clusteredScans.contains(&scan);
   builder.addFilters();
+  if (const auto request = translator.cutOffs.extract(&scan))
+    builder.addCutOff(request.mapped().first, *request.mapped().second);
   builder.limitFields(fieldsReadBy(at.node, at.demand));
   if (!translator.isDescribing()) {
     translator.files.checkPartitionCount(scan);

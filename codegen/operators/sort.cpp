@@ -3,8 +3,10 @@
 
 #include "codegen/operators/first_rows.h"
 #include "codegen/operators/partitioned_input.h"
+#include "codegen/operators/stored_keys.h"
 #include "codegen/operators/translator.h"
 #include "codegen/operators/window_aggregate.h"
+#include "runtime/exec/cut_off.h"
 #include "runtime/exec/sort_key_reader.h"
 #include "runtime/exec/window.h"
 
@@ -79,7 +81,7 @@ void translate(const Sort& sort, const Translation& at) {
   std::vector<bool> isRestored(sort.keys.size());
   for (size_t index = 0; index < sort.keys.size(); ++index) {
     const Expr& key = *sort.keys[index].expr;
-    if (!SortKeyReader::canPass(key.type)) break;
+    if (!SortKeyReader::canRead(key.type)) break;
     isRestored[index] = key.kind == ExprKind::Column && SortKeyReader::canRestore(key.type) &&
                         std::erase(passed, key.column) != 0;
   }
@@ -91,6 +93,13 @@ void translate(const Sort& sort, const Translation& at) {
     if (isRestored[index]) passed.push_back(key.expr->column);
   }
   input.spec.limit = sort.limit;
+  std::optional<CutOff> cutOff;
+  if (sort.limit && !sort.keys.empty() && SortKeyReader::canRead(sort.keys[0].expr->type)) {
+    const auto& [first, order] = sort.keys[0];
+    if (requestCutOff(at.translator, *at.node.inputs[0], *first,
+                      cutOff.emplace(first->type, order)))
+      input.spec.cutOff = &*cutOff;
+  }
   const std::unique_ptr<Sorter> sorter = input.sort(at);
   at.translator.start("read sorted", sorter->source(), passed, [&](Pipeline& pipeline) {
     pipeline.markSorted();

@@ -5,8 +5,11 @@
 namespace hqlc {
 namespace {
 
-/// Fewer rows would not repay clearing the table of shortcuts.
-constexpr double kFewestRows = 50'000;
+/// Fewer rows would not repay setting anything up.
+bool isLarge(const Translator& translator, const PlanNode& input) {
+  constexpr double kFewestRows = 50'000;
+  return input.estimatedRows >= kFewestRows || translator.pipelines.isAlwaysParallel;
+}
 
 /// Null unless only filters and deterministic projections lie between. Replaces the columns with
 /// those of the scan that they are computed from.
@@ -21,6 +24,14 @@ const Scan* scanBehind(const PlanNode& node, ColumnSet& columns) {
     return node.as<Scan>();
   }
   return scanBehind(*node.inputs[0], columns);
+}
+
+/// Whether leaving a row out early could change what the nodes above the scan do with others.
+bool variesAboveScan(const PlanNode& node) {
+  if (node.as<Scan>()) return false;
+  bool varies = false;
+  forEachExpr(node, [&](const ExprPtr& expr) { varies = varies || !isDeterministic(*expr); });
+  return varies || variesAboveScan(*node.inputs[0]);
 }
 
 bool splitsLieApart(const std::vector<ScanFile>& files, uint32_t column) {
@@ -43,8 +54,7 @@ bool splitsLieApart(const std::vector<ScanFile>& files, uint32_t column) {
 
 std::optional<ColumnId> requestKeyCodes(Translator& translator, const PlanNode& input,
                                         const std::vector<ExprPtr>& keys) {
-  if (input.estimatedRows < kFewestRows && !translator.pipelines.isAlwaysParallel)
-    return std::nullopt;
+  if (!isLarge(translator, input)) return std::nullopt;
   ColumnSet columns;
   for (const ExprPtr& key : keys) {
     if (!isDeterministic(*key)) return std::nullopt;
@@ -81,6 +91,16 @@ std::optional<size_t> findClusteredKey(Translator& translator, const PlanNode& i
     }
   }
   return std::nullopt;
+}
+
+bool requestCutOff(Translator& translator, const PlanNode& input, const Expr& key,
+                   const CutOff& cutOff) {
+  if (key.kind != ExprKind::Column || !isLarge(translator, input)) return false;
+  ColumnSet columns = {key.column};
+  const Scan* scan = scanBehind(input, columns);
+  if (scan == nullptr || !columns.contains(key.column) || variesAboveScan(input)) return false;
+  translator.cutOffs[scan] = {key.column, &cutOff};
+  return true;
 }
 
 }  // namespace hqlc

@@ -2,7 +2,7 @@
 
 #include "codegen/operators/translator.h"
 
-// What an aggregation can gain from the way in which its keys are stored.
+// What an aggregation or a sort can gain from the way in which its keys are stored.
 namespace hqlc {
 
 /// If the keys depend only on stored columns of a large scan that feeds the pipeline directly, and
@@ -14,5 +14,10 @@ std::optional<ColumnId> requestKeyCodes(Translator& translator, const PlanNode& 
 /// one.
 std::optional<size_t> findClusteredKey(Translator& translator, const PlanNode& input,
                                        const std::vector<ExprPtr>& keys);
+
+/// If the key is a stored column of a large scan that feeds the pipeline directly, asks the scan to
+/// drop what lies beyond the cut-off, and says so.
+bool requestCutOff(Translator& translator, const PlanNode& input, const Expr& key,
+                   const CutOff& cutOff);
 
 }  // namespace hqlc

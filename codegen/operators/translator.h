@@ -64,6 +64,8 @@ class Translator {
   std::unordered_map<const Scan*, CodeRequest> codeRequests;
   /// The scans whose splits an aggregation needs whole.
   std::set<const Scan*> clusteredScans;
+  /// What a sort under a LIMIT says of a column of the scan beneath it.
+  std::unordered_map<const Scan*, std::pair<ColumnId, const CutOff*>> cutOffs;
 };
 
 std::vector<Type> typesOf(const std::vector<ExprPtr>& exprs);

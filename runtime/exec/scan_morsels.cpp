@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/exec/cut_off.h"
+
 namespace hqlc {
 namespace {
 
@@ -20,11 +22,26 @@ std::vector<ScanMorsel> wantedSplits(const ScanSpec& spec) {
   return morsels;
 }
 
+void putBestFirst(std::vector<ScanMorsel>& splits, const CutOff& cutOff, uint32_t column) {
+  const DataFile* file = nullptr;
+  bool mayHaveNulls = true;
+  for (ScanMorsel& each : splits) {
+    if (std::exchange(file, each.file->data) != each.file->data)
+      mayHaveNulls = file->summary(column).mayHaveNulls;
+    each.earliest = cutOff.earliestIn(file->rangeIn(each.split, column), mayHaveNulls);
+  }
+  std::stable_sort(splits.begin(), splits.end(), [&](const ScanMorsel& a, const ScanMorsel& b) {
+    return b.earliest &&
+           (!a.earliest || cutOff.sortsAfter(b.earliest->datum(), a.earliest->datum()));
+  });
+}
+
 }  // namespace
 
 std::vector<ScanMorsel> cutMorsels(const ScanSpec& spec, size_t workers) {
   std::vector<ScanMorsel> splits = wantedSplits(spec);
   if (spec.rowsPerFile || spec.keepsSplitsWhole) return splits;
+  if (spec.cutOff != nullptr) putBestFirst(splits, *spec.cutOff, spec.cutOffColumn);
   uint64_t rowsLeft = 0;
   for (const ScanMorsel& each : splits) rowsLeft += each.file->data->divisibility(each.split).rows;
 

@@ -11,10 +11,12 @@ struct ScanMorsel {
   size_t endSplit = 0;
   /// Counted from the split's first. Nothing for all of them.
   std::optional<std::pair<uint64_t, uint64_t>> rows;
+  /// Under a cut-off, the earliest key that it can hold, if that is known.
+  std::optional<Value> earliest;
 };
 
-/// In row order. The last splits are cut into ever smaller pieces, so that the workers finish
-/// together.
+/// In row order, unless there is a cut-off. The last splits are cut into ever smaller pieces, so
+/// that the workers finish together.
 std::vector<ScanMorsel> cutMorsels(const ScanSpec& spec, size_t workers);
 
 }  // namespace hqlc

@@ -27,6 +27,12 @@ __int128 takeWideInteger(const char*& in, uint64_t flip) {
   return high << 64 | peekWord(std::exchange(in, in + 8), flip);
 }
 
+double takeDouble(const char*& in, uint64_t flip) {
+  constexpr uint64_t kSign = uint64_t{1} << 63;
+  const uint64_t bits = peekWord(std::exchange(in, in + 8), flip);
+  return std::bit_cast<double>((bits & kSign) != 0 ? bits ^ kSign : ~bits);
+}
+
 [[gnu::noinline]] StringRef takeCodedText(const char*& in, uint64_t flip, Arena& arena) {
   const auto* end = static_cast<const char*>(rawmemchr(in, static_cast<uint8_t>(flip)));
   char* text = arena.allocate(end - in);
@@ -87,8 +93,9 @@ void SortKeyReader::read(const Type& type, SortOrder order, const VectorBuffer& 
     case Physical::Bytes:
       return forEachValue([&](const char*& in) { return takeText(in, flip, arena_); });
     case Physical::Float:
+      return forEachValue([&](const char*& in) -> float { return takeDouble(in, flip); });
     case Physical::Double:
-      for (const char*& next : next_) next += *next == 1 ? 1 + sizeof(double) : 1;
+      return forEachValue([&](const char*& in) { return takeDouble(in, flip); });
   }
 }
 

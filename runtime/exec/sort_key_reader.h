@@ -10,10 +10,10 @@ namespace hqlc {
 /// store them twice.
 class SortKeyReader {
  public:
-  /// Whether `read` can step over the type, and whether it then gives the very value: a key keeps
-  /// neither the sign of a zero nor the bits of a NaN.
-  static bool canPass(const Type& type) { return !type.isNested(); }
-  static bool canRestore(const Type& type) { return canPass(type) && !type.isFloating(); }
+  /// Whether `read` takes the type, and whether it then gives the very value: a key keeps neither
+  /// the sign of a zero nor the bits of a NaN.
+  static bool canRead(const Type& type) { return !type.isNested(); }
+  static bool canRestore(const Type& type) { return canRead(type) && !type.isFloating(); }
 
   /// Each row starts with its key, as a StringRef.
   void start(std::span<const char* const> rows);

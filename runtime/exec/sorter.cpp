@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "runtime/exec/cut_off.h"
 #include "runtime/exec/run_sorter.h"
+#include "runtime/exec/sort_key_reader.h"
 
 namespace hqlc {
 namespace {
@@ -16,6 +18,14 @@ std::vector<Type> storedTypes(const SortSpec& spec) {
   if (spec.partitionKeys) types.emplace_back(TypeKind::Int);
   types.insert(types.end(), spec.payload.begin(), spec.payload.end());
   return types;
+}
+
+void tighten(CutOff& cutOff, const SortSpec::Key& first, const char* row) {
+  SortKeyReader reader;
+  const VectorBuffer value(first.type.width(), 1);
+  reader.start({&row, 1});
+  reader.read(first.type, first.order, value);
+  cutOff.tighten(value.vector().at(0, value.width()));
 }
 
 }  // namespace
@@ -92,6 +102,7 @@ void Sorter::keepTop(Local& local) {
   const Block room = local.runSorter.takeSorted();
   char* const* rows = room.as<char*>();
   local.cutOff = keyOf(rows[*spec_.limit]);
+  if (spec_.cutOff != nullptr) tighten(*spec_.cutOff, spec_.keys[0], rows[*spec_.limit]);
   RowStore kept(layout_, spill_);
   for (const char* row : std::span(rows, *spec_.limit)) {
     char* copy = kept.appendCopy(row);

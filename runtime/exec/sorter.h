@@ -8,6 +8,8 @@
 
 namespace hqlc {
 
+class CutOff;
+
 struct SortSpec {
   struct Key {
     /// A column of the input batches.
@@ -25,6 +27,8 @@ struct SortSpec {
   std::optional<size_t> partitionKeys;
   /// Rows after this many, in each partition if there are any, may be dropped.
   std::optional<uint64_t> limit;
+  /// If set, it is told the first key of the rows that have fallen past the limit.
+  CutOff* cutOff = nullptr;
 };
 
 /// Each worker sorts cache-sized runs and copies them into order, so that they can spill when

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "runtime/exec/code_combiner.h"
+#include "runtime/exec/cut_off.h"
 #include "runtime/exec/scan_morsels.h"
 #include "runtime/scheduler.h"
 
@@ -105,6 +106,9 @@ class TableScan : public BatchSource {
     }
 
     void start(size_t morsel) override {
+      rowsLeft_ = 0;
+      const std::optional<Value>& earliest = scan_.morsels_[morsel].earliest;
+      if (earliest && spec_.cutOff->excludes(earliest->datum())) return;
       const ScanFile* previous = morsel_.file;
       morsel_ = scan_.morsels_[morsel];
       if (previous == nullptr || previous->format != morsel_.file->format) {

@@ -5,6 +5,8 @@
 
 namespace hqlc {
 
+class CutOff;
+
 /// A test on some columns of a scan.
 class RowTest {
  public:
@@ -54,6 +56,10 @@ struct ScanSpec {
   std::vector<Filter> filters;
   std::vector<ColumnRange> ranges;
   std::optional<uint64_t> rowsPerFile;
+  /// If set, splits come in the order of their best value of this column of the table, and those
+  /// beyond the cut-off are left out.
+  const CutOff* cutOff = nullptr;
+  uint32_t cutOffColumn = 0;
   /// Whether an operator above counts on each morsel being a split.
   bool keepsSplitsWhole = false;
   double estimatedRows = 0;

@@ -58,7 +58,7 @@ TEST_CASE("values come back out of sort keys") {
       const Type& type = types[key];
       const VectorBuffer restored(type.width());
       reader.read(type, orders[key], restored);
-      for (uint32_t row = 0; row < kRows && SortKeyReader::canRestore(type); ++row) {
+      for (uint32_t row = 0; row < kRows; ++row) {
         const Datum given = columns[key].vector().at(row, type.width());
         const Datum got = restored.vector().at(row, type.width());
         REQUIRE(got.isNull == given.isNull);
