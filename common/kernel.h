@@ -40,15 +40,15 @@ class AggregateKernel {
   virtual Datum finish(char* state, Arena& arena) const = 0;
 };
 
-/// A table function at one call site on one thread: `start`, then `next` until it returns false.
+/// A table function at one call site on one thread: `start`, then `next` until it runs out.
 class TableKernel {
  public:
   virtual ~TableKernel() = default;
 
   /// The arguments stay valid until the next `start`.
   virtual void start(const Datum* arguments, Arena& arena) = 0;
-  /// Fills one datum for each output column.
-  virtual bool next(Datum* row, Arena& arena) = 0;
+  /// Fills `most` rows, or all that are left, with a datum for each column. Says how many.
+  virtual uint32_t next(Datum* rows, uint32_t most, Arena& arena) = 0;
 };
 
 }  // namespace hqlc

@@ -28,12 +28,13 @@ BoundFunction resolveExplode(const CallSite& call) {
   return bindTable(
       {type}, std::move(columns),
       [isMap](const Datum* arguments) { return countMembers(arguments) >> (isMap ? 1 : 0); },
-      [=](const Datum* arguments, uint32_t index, Datum* row, Scratch&) {
-        const NestedView members(arguments[0]);
-        if (kWithPosition) *row++ = Datum::of(index);
-        new (row) Datum(members.at(isMap ? 2 * index : index, first));
-        if (isMap) new (row + 1) Datum(members.at(2 * index + 1, second));
-      });
+      [=](const Datum* arguments, uint32_t index, Datum* row, Scratch&)
+          __attribute__((always_inline)) {
+            const NestedView members(arguments[0]);
+            if (kWithPosition) *row++ = Datum::of(index);
+            new (row) Datum(members.at(isMap ? 2 * index : index, first));
+            if (isMap) new (row + 1) Datum(members.at(2 * index + 1, second));
+          });
 }
 
 BoundFunction resolveInline(const CallSite& call) {

@@ -21,13 +21,16 @@ class PathMatcher final : public TableKernel {
     findEnds();
   }
 
-  bool next(Datum* row, Arena& arena) override {
-    while (next_ < size_ && ends_[next_] == kNoMatch) ++next_;
-    if (next_ == size_) return false;
-    for (uint32_t i = next_; i < ends_[next_]; ++i) path_.addFrom(marked(i), rowField_);
-    row[0] = marked(next_++).at(rowField_, Physical::Bytes);
-    row[1] = path_.finish(arena);
-    return true;
+  uint32_t next(Datum* rows, uint32_t most, Arena& arena) override {
+    uint32_t count = 0;
+    for (; next_ < size_ && count < most; ++next_) {
+      if (ends_[next_] == kNoMatch) continue;
+      for (uint32_t i = next_; i < ends_[next_]; ++i) path_.addFrom(marked(i), rowField_);
+      *rows++ = marked(next_).at(rowField_, Physical::Bytes);
+      *rows++ = path_.finish(arena);
+      ++count;
+    }
+    return count;
   }
 
  private:

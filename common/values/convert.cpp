@@ -10,6 +10,7 @@
 #include "common/values/decimal.h"
 #include "common/values/digits.h"
 #include "common/values/nested.h"
+#include "common/values/number_text.h"
 #include "common/values/parse.h"
 #include "common/values/plain_time.h"
 #include "common/values/text.h"
@@ -165,6 +166,16 @@ Converter toString(const Type& from) {
     return [](const Datum& value, Arena&) {
       return Datum::ofBytes(value.as<bool>() ? "TRUE" : "FALSE");
     };
+  if (from.isInteger()) {
+    return [physical = from.physical()](const Datum& value, Arena& arena) {
+      return Datum{integerText(static_cast<int64_t>(integerOf(value, physical)), arena), false};
+    };
+  }
+  if (from.is(TypeKind::Decimal) && from.physical() == Physical::Int64 && from.scale() <= 8) {
+    return [scale = from.scale()](const Datum& value, Arena& arena) {
+      return Datum{decimalText(value.as<int64_t>(), scale, arena), false};
+    };
+  }
   return [from = withLowerCaseFields(from)](const Datum& value, Arena& arena) {
     thread_local std::string text;
     text.clear();

@@ -83,7 +83,16 @@ inline char* printManyDigits(char* out, uint64_t value, int least) {
                                                 : printManyDigits(out, magnitude, least);
 }
 
-/// What `printInteger` may touch.
+/// For a scale of 1 to 8. May overwrite the eight bytes after the end that it gives.
+inline char* printDecimal(char* out, int64_t value, int scale) {
+  char* end = printInteger(out, value, scale + 1);
+  char* point = end - scale;
+  std::memmove(point + 1, point, 8);
+  *point = '.';
+  return end + 1;
+}
+
+/// What `printInteger` and `printDecimal` may touch.
 constexpr size_t kIntegerRoom = 32;
 
 }  // namespace hqlc

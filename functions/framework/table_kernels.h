@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "functions/framework/arguments.h"
 #include "functions/framework/kernels.h"
 
@@ -10,21 +12,25 @@ namespace hqlc::functions {
 template <typename State, typename Count, typename Fill>
 class CountedKernel final : public TableKernel {
  public:
-  CountedKernel(Count count, Fill fill) : count_(std::move(count)), fill_(std::move(fill)) {}
+  CountedKernel(size_t width, Count count, Fill fill)
+      : width_(width), count_(std::move(count)), fill_(std::move(fill)) {}
 
   void start(const Datum* arguments, Arena&) override {
     arguments_ = arguments;
     next_ = 0;
     end_ = count_(arguments);
   }
-  bool next(Datum* row, Arena& arena) override {
-    if (next_ >= end_) return false;
+  uint32_t next(Datum* rows, uint32_t most, Arena& arena) override {
     state_.arena = &arena;
-    fill_(arguments_, next_++, row, state_);
-    return true;
+    const auto count = static_cast<uint32_t>(std::clamp<int64_t>(end_ - next_, 0, most));
+    const int64_t first = std::exchange(next_, next_ + count);
+    for (uint32_t row = 0; row < count; ++row)
+      fill_(arguments_, first + row, rows + row * width_, state_);
+    return count;
   }
 
  private:
+  size_t width_;
   Count count_;
   Fill fill_;
   State state_;
@@ -37,8 +43,8 @@ template <typename State = Scratch, typename Count, typename Fill>
 BoundFunction bindTable(std::vector<Type> parameters, std::vector<Field> columns, Count count,
                         Fill fill) {
   BoundFunction function = bindSignature(std::move(parameters), Type::structOf(std::move(columns)));
-  function.makeTable = [count, fill] {
-    return std::unique_ptr<TableKernel>(new CountedKernel<State, Count, Fill>(count, fill));
+  function.makeTable = [width = function.result.fields().size(), count, fill] {
+    return std::unique_ptr<TableKernel>(new CountedKernel<State, Count, Fill>(width, count, fill));
   };
   return seeingNulls(std::move(function));
 }

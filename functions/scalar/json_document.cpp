@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include <array>
 #include "common/strings.h"
-#include "common/values/digits.h"
+#include "common/values/number_text.h"
 #include "common/values/parse.h"
 #include "common/values/text.h"
 #include "common/values/utf8.h"
@@ -101,18 +100,6 @@ void appendJson(std::string& out, element value) {
 /// The bytes lie in a buffer that the next document or value overwrites.
 Datum keptText(Text text, Arena& arena) {
   return Datum::ofBytes(text.size() <= StringRef::kInline ? text : arena.copy(text));
-}
-
-StringRef integerText(int64_t value, Arena& arena) {
-  if (static_cast<uint64_t>(value) < kEightDigits) {
-    // The words of an inline string, made in registers: its size and four bytes, then the rest.
-    char digits[8];
-    const uint64_t size = printFewDigits(digits, value, 1) - digits;
-    const auto word = std::bit_cast<uint64_t>(digits);
-    return std::bit_cast<StringRef>(std::array{size | word << 32, word >> 32});
-  }
-  char* digits = arena.allocate(kIntegerRoom);
-  return StringRef({digits, printInteger(digits, value)});
 }
 
 class Document {

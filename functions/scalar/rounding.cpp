@@ -13,6 +13,22 @@ namespace {
 
 constexpr int kMax = Type::kMaxPrecision;
 
+/// The number of whole units.
+template <typename Unsigned>
+[[gnu::always_inline]] inline Unsigned roundMagnitude(Unsigned magnitude, Unsigned unit,
+                                                      bool negative, Rounding rounding) {
+  const Unsigned kept = magnitude / unit;
+  const Unsigned rest = magnitude % unit;
+  switch (rounding) {
+    case Rounding::HalfUp: return kept + (rest >= unit / 2);
+    case Rounding::HalfEven: return kept + (rest + kept % 2 > unit / 2);
+    case Rounding::Floor: return kept + (negative & (rest != 0));
+    case Rounding::Ceiling: return kept + (!negative & (rest != 0));
+    case Rounding::Down: break;
+  }
+  return kept;
+}
+
 /// Rounds the digits that Java prints, not the binary value: 2.675 becomes 2.68.
 double roundDouble(double value, int places, Rounding rounding) {
   if (!std::isfinite(value)) return value;
@@ -68,6 +84,23 @@ BoundFunction bindRounding(const CallSite& call, const Type& type, const Type& r
   return function;
 }
 
+/// Most decimals fit 64 bits and lose digits of their fraction, which always fits the result.
+std::optional<BoundFunction> bindShortRounding(const CallSite& call, const Type& result, int places,
+                                               Rounding rounding) {
+  const Type& type = call.types[0];
+  if (type.physical() != Physical::Int64 || places < 0 || places >= type.scale())
+    return std::nullopt;
+  std::vector<Type> parameters = {type, TypeKind::BigInt};
+  parameters.resize(call.types.size());
+  const auto unit = static_cast<uint64_t>(powerOfTen(type.scale() - places));
+  return bindScalar(parameters, result, [=](const Datum* arguments) {
+    const auto value = arguments[0].as<int64_t>();
+    const auto units =
+        static_cast<int64_t>(roundMagnitude<uint64_t>(std::abs(value), unit, value < 0, rounding));
+    return integerDatum(value < 0 ? -units : units);
+  });
+}
+
 Type roundedOperand(const CallSite& call) {
   requirePrimitives(call);
   const Type& type = call.types[0];
@@ -100,7 +133,9 @@ BoundFunction resolveRound(const CallSite& call) {
                  ? clampPlaces(static_cast<int64_t>(constant->integer()))
                  : type.scale();
   }
-  return bindRounding(call, type, roundedDecimal(type, places), kRounding);
+  const Type result = roundedDecimal(type, places);
+  if (auto quick = bindShortRounding(call, result, places, kRounding)) return std::move(*quick);
+  return bindRounding(call, type, result, kRounding);
 }
 
 template <Rounding kRounding>
@@ -135,19 +170,9 @@ Decimal roundDecimal(Decimal number, int places, Rounding rounding) {
   const bool negative = number.unscaled < 0;
   const UInt128 magnitude = magnitudeOf(number.unscaled);
   const UInt128 unit = dropped > kMax ? ~UInt128{0} - 1 : static_cast<UInt128>(powerOfTen(dropped));
-  const UInt128 kept = (magnitude | unit) >> 64 == 0
-                           ? static_cast<uint64_t>(magnitude) / static_cast<uint64_t>(unit)
-                           : magnitude / unit;
-  const UInt128 rest = magnitude - kept * unit;
-  bool up = false;
-  switch (rounding) {
-    case Rounding::HalfUp: up = rest >= unit / 2; break;
-    case Rounding::HalfEven: up = rest > unit / 2 || (rest == unit / 2 && kept % 2 == 1); break;
-    case Rounding::Floor: up = negative && rest != 0; break;
-    case Rounding::Ceiling: up = !negative && rest != 0; break;
-    case Rounding::Down: break;
-  }
-  const auto rounded = static_cast<Int128>(kept + (up ? 1 : 0));
+  const auto rounded = static_cast<Int128>(
+      (magnitude | unit) >> 64 == 0 ? roundMagnitude<uint64_t>(magnitude, unit, negative, rounding)
+                                    : roundMagnitude(magnitude, unit, negative, rounding));
   return {negative ? -rounded : rounded, places};
 }
 

@@ -43,26 +43,37 @@ class Generator : public Relay {
   void consume(size_t worker, size_t morsel, const Batch& batch) override {
     Local& local = locals_.of(worker, *this);
     local.arena.reset();
-    const auto add = [&](uint32_t origin) {
-      local.origins.push_back(origin);
-      if (local.origins.size() == kBatchRows) flush(local, worker, morsel, batch);
+    const auto add = [&](uint32_t origin, uint32_t count) {
+      // Most rows give few, and a loop over the exact number would be guessed wrong.
+      for (uint32_t done = 0; done < count; done += kOriginsAtOnce)
+        std::fill_n(&local.origins[local.batch.rows + done], kOriginsAtOnce, origin);
+      local.batch.rows += count;
+      if (local.batch.rows == kBatchRows) flush(local, worker, morsel, batch);
     };
-    const auto nextRow = [&] { return &local.rows[local.origins.size() * generated_.size()]; };
+    const auto nextRow = [&] { return &local.rows[local.batch.rows * generated_.size()]; };
     for (uint32_t origin = 0; origin < batch.rows; ++origin) {
       for (size_t i = 0; i < arguments_.size(); ++i) {
         local.arguments[i] = batch.columns[passed_.size() + i].at(origin, arguments_[i].width());
       }
       local.kernel->start(local.arguments.data(), local.arena);
       bool any = false;
-      for (; local.kernel->next(nextRow(), local.arena); any = true) add(origin);
+      for (bool mayHaveMore = true; mayHaveMore;) {
+        const uint32_t room = kBatchRows - local.batch.rows;
+        const uint32_t count = local.kernel->next(nextRow(), room, local.arena);
+        add(origin, count);
+        any |= count != 0;
+        mayHaveMore = count == room;
+      }
       if (any || !outer_) continue;
       std::fill_n(nextRow(), generated_.size(), Datum());
-      add(origin);
+      add(origin, 1);
     }
-    if (!local.origins.empty()) flush(local, worker, morsel, batch);
+    if (local.batch.rows != 0) flush(local, worker, morsel, batch);
   }
 
  private:
+  static constexpr uint32_t kOriginsAtOnce = 8;
+
   struct Local {
     explicit Local(const Generator& generator)
         : kernel(generator.makeKernel_()),
@@ -79,19 +90,20 @@ class Generator : public Relay {
     std::vector<Datum> rows;
     std::vector<VectorBuffer> buffers;
     /// The input row behind each row of the output.
-    std::vector<uint32_t> origins;
+    std::vector<uint32_t> origins = std::vector<uint32_t>(kBatchRows + kOriginsAtOnce);
     Arena arena;
     Batch batch;
   };
 
   void flush(Local& local, size_t worker, size_t morsel, const Batch& input) {
     checkCancelled();
+    const std::span origins(local.origins.data(), local.batch.rows);
     for (size_t column = 0; column < passed_.size(); ++column) {
       const Vector from = input.columns[column];
       uint8_t* nulls = local.buffers[column].nulls();
       withCellOf(passed_[column].width(), [&]<typename Cell>(Cell) {
         Cell* cells = local.buffers[column].data<Cell>();
-        for (const uint32_t origin : local.origins) {
+        for (const uint32_t origin : origins) {
           *cells++ = from.as<Cell>()[origin];
           *nulls++ = from.nulls[origin];
         }
@@ -99,12 +111,18 @@ class Generator : public Relay {
     }
     for (size_t column = 0; column < generated_.size(); ++column) {
       const VectorBuffer& buffer = local.buffers[passed_.size() + column];
-      for (uint32_t row = 0; row < local.origins.size(); ++row)
-        buffer.set(row, local.rows[row * generated_.size() + column]);
+      withCellOf(buffer.width(), [&, step = generated_.size()]<typename Cell>(Cell) {
+        const Datum* value = &local.rows[column];
+        Cell* cells = buffer.data<Cell>();
+        uint8_t* nulls = buffer.nulls();
+        for (size_t row = 0; row < origins.size(); ++row, value += step) {
+          cells[row] = value->as<Cell>();
+          nulls[row] = value->isNull;
+        }
+      });
     }
-    local.batch.rows = local.origins.size();
-    local.origins.clear();
     next->consume(worker, morsel, local.batch);
+    local.batch.rows = 0;
   }
 
   std::vector<Type> passed_;

@@ -317,6 +317,8 @@ class RowByRow final : public WindowFunction {
       : logic_(spec, window),
         looksAhead_(!streams(spec)),
         physical_(spec.result.physical()),
+        argumentOffset_(
+            spec.arguments.empty() ? 0 : columns.layout->offset(columns.first + spec.arguments[0])),
         at_{columns} {}
 
   void evaluate(const WindowStretch& stretch, size_t first, uint32_t count,
@@ -324,6 +326,9 @@ class RowByRow final : public WindowFunction {
     at_.stretch = &stretch;
     const bool copies = stretch.paged != nullptr && physical_ == Physical::Bytes;
     for (uint32_t row = 0; row < count; ++row) {
+      // The rows of a large partition have long left the cache.
+      if (const size_t ahead = first + row + Sorter::kRowsAhead; ahead < stretch.rows.size())
+        __builtin_prefetch(stretch.rows[ahead] + argumentOffset_);
       at_.advance(first + row, looksAhead_);
       const Datum result = logic_.evaluate(at_, arena);
       copies ? results.set(row, keep(result, physical_, arena)) : results.set(row, result);
@@ -334,6 +339,7 @@ class RowByRow final : public WindowFunction {
   Logic logic_;
   bool looksAhead_;
   Physical physical_;
+  size_t argumentOffset_;
   WindowPosition at_;
 };
 

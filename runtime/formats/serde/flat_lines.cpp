@@ -10,19 +10,9 @@ namespace {
 
 void store(char* out, uint64_t word) { std::memcpy(out, &word, sizeof word); }
 
-// These give the end of what they print, and may overwrite the eight bytes after it.
-
-/// For a scale of 1 to 8.
-char* printDecimal(char* out, int64_t value, int scale) {
-  char* end = printInteger(out, value, scale + 1);
-  char* point = end - scale;
-  store(point + 1, loadLittle<uint64_t>(point));
-  *point = '.';
-  return end + 1;
-}
-
 bool hasFourDigitYear(int32_t days) { return days >= -354285 && days <= 2932896; }
 
+/// Gives the end of what it prints, and may overwrite the eight bytes after it.
 char* printDate(char* out, int32_t days) {
   const CivilDate date = civilFromDays(days);
   const uint64_t digits =
