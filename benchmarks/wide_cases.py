@@ -276,8 +276,9 @@ CASES = [
     text("collection/join", "nested", "concat_ws('+', words)", "array_to_string(words, '+')"),
     number("nested/map", "nested", "counts['b']"),
     number("nested/struct_field", "nested", "pair.k"),
+    number("nested/struct_filter", "nested WHERE pair.s LIKE 'golf1%'", "pair.k"),
     query(
-        "nested/explode",
+ "nested/explode",
         EXPLODED.format("nested LATERAL VIEW explode(numbers) e AS v"),
         EXPLODED.format("(SELECT unnest(numbers) AS v FROM nested)"),
     ),

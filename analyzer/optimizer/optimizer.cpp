@@ -89,6 +89,7 @@ constexpr Step kSteps[] = {
     {"aggregate-before-joining", aggregateBeforeJoining},
     {"aggregate-before-generating", aggregateBeforeGenerating},
     {"keep-top-rows", keepTopRows},
+    {"scan-struct-fields", scanStructFields},
     {"order-scan-filters", orderScanFilters},
     {"parse-json-once", parseJsonOnce},
     {"common-expressions", computeCommonExpressionsOnce},

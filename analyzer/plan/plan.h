@@ -44,12 +44,14 @@ struct SortKey {
 };
 
 struct ScanColumn {
-  enum class Source : uint8_t { Data, PartitionKey, FileName, RowOffset };
+  enum class Source : uint8_t { Data, PartitionKey, FileName, RowOffset, Field };
 
   ColumnId id;
   Source source = Source::Data;
   /// Into the table's columns or its partition keys.
   uint32_t index = 0;
+  /// For a Field, which only the optimizer makes: its place in that struct, and in any within it.
+  std::vector<uint32_t> path;
 };
 
 struct Scan {

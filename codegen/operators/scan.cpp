@@ -33,6 +33,10 @@ std::optional<std::pair<Value, Value>> rangeOf(const Expr& filter) {
   return isBelow != isFlipped ? std::pair(Value(), most) : std::pair(least, Value());
 }
 
+bool isStored(const ScanColumn& column) {
+  return column.source == ScanColumn::Source::Data || column.source == ScanColumn::Source::Field;
+}
+
 class ScanBuilder {
  public:
   ScanBuilder(const Scan& scan, Translator& translator) : scan_(scan), translator_(translator) {}
@@ -43,7 +47,7 @@ class ScanBuilder {
     if (isNew) {
       const ScanColumn& column = *find(id);
       spec.columns.push_back({static_cast<ScanSpec::Column::Source>(column.source), column.index,
-                              translator_.columns[id].type});
+                              translator_.columns[id].type, column.path});
     }
     return entry->second;
   }
@@ -76,10 +80,29 @@ class ScanBuilder {
     }
   }
 
+  /// Last of all, since a file may not hold a field apart from its struct.
+  void addStructsOfFields() {
+    using Source = ScanSpec::Column::Source;
+    for (size_t position = 0; position < spec.columns.size(); ++position) {
+      if (spec.columns[position].source != Source::Field) continue;
+      const uint32_t index = spec.columns[position].index;
+      const Type& type = scan_.table->columns()[index].type;
+      const std::string& name = type.fields()[spec.columns[position].path[0]].name;
+      const auto whole = std::find_if(
+          spec.columns.begin(), spec.columns.end(),
+          [&](const auto& each) { return each.source == Source::Data && each.index == index; });
+      spec.columns[position].whole = whole - spec.columns.begin();
+      if (whole == spec.columns.end()) {
+        spec.columns.push_back({.index = index, .type = type, .fields = {name}});
+      } else if (!whole->fields.empty()) {
+        whole->fields.insert(name);
+      }
+    }
+  }
+
   void addKeyFilter(const KeyFilter& filter) {
     const ScanColumn* column = find(filter.column);
-    if (column == nullptr || column->source != ScanColumn::Source::Data || scan_.rowsPerFile)
-      return;
+    if (column == nullptr || !isStored(*column) || scan_.rowsPerFile) return;
     const KeySet& keys = *filter.keys;
     const Type type = translator_.columns[filter.column].type;
     const auto bound = [&](int64_t key) {
@@ -161,6 +184,7 @@ void translate(const Scan& scan, const Translation& at) {
     spec.estimatedRows = translator.files.roughRowCount(spec.files);
     for (const KeyFilter& filter : at.demand.filters) builder.addKeyFilter(filter);
   }
+  builder.addStructsOfFields();
   translator.start("scan " + scan.table->qualifiedName(), scanTable(std::move(spec)), outputs,
                    at.consumer);
 }

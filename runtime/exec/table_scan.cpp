@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "common/values/nested.h"
 #include "runtime/exec/code_combiner.h"
 #include "runtime/exec/cut_off.h"
 #include "runtime/exec/scan_morsels.h"
@@ -58,6 +59,22 @@ Vector copyValues(const ColumnData& column, Selection rows, bool packed,
   uint8_t* out = buffer.nulls();
   for (const uint32_t row : rows) *out++ = nulls[row];
   return buffer.vector();
+}
+
+void copyField(Vector structs, const ScanSpec::Column& field, Selection rows,
+               const VectorBuffer& buffer) {
+  const Physical physical = field.type.physical();
+  for (const uint32_t row : rows) {
+    Datum value = structs.at(row, sizeof(StringRef));
+    for (size_t depth = 0; depth < field.path.size() && !value.isNull; ++depth) {
+      const NestedView members(value);
+      const uint32_t place = field.path[depth];
+      value = place >= members.size()
+                  ? Datum()
+                  : members.at(place, depth + 1 < field.path.size() ? Physical::Bytes : physical);
+    }
+    buffer.set(row, value);
+  }
 }
 
 /// A filter on one worker: what it has seen of the data, and its verdicts on a dictionary.
@@ -178,6 +195,7 @@ class TableScan : public BatchSource {
       if (state.data) return *state.data;
       const ScanSpec::Column& spec = spec_.columns[column];
       if (spec.source == Source::Data) return state.data.emplace(reader_->read(spec.index, rows));
+      if (spec.source == Source::Field) return state.data.emplace(readField(column, rows));
       const VectorBuffer& buffer = room(state.decoded, column);
       if (spec.source == Source::RowOffset) {
         for (const uint32_t row : rows) buffer.data<int64_t>()[row] = reader_->rowOffset(row);
@@ -190,6 +208,14 @@ class TableScan : public BatchSource {
         buffer.set(state.constantRows, value);
       return state.data.emplace(
           Vector{buffer.data<char>(), value.isNull ? buffer.nulls() : kNoNulls});
+    }
+
+    ColumnData readField(size_t column, Selection rows) {
+      const ScanSpec::Column& spec = spec_.columns[column];
+      if (const auto apart = reader_->readField(spec.index, spec.path, rows)) return *apart;
+      const VectorBuffer& buffer = room(columns_[column].decoded, column);
+      copyField(decoded(spec.whole, rows), spec, rows, buffer);
+      return {buffer.vector()};
     }
 
     Vector decoded(size_t column, Selection rows) {

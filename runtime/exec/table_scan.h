@@ -32,11 +32,14 @@ struct ScanFile {
 
 struct ScanSpec {
   struct Column {
-    enum class Source : uint8_t { Data, PartitionKey, FileName, RowOffset };
+    enum class Source : uint8_t { Data, PartitionKey, FileName, RowOffset, Field };
 
     Source source = Source::Data;
     uint32_t index = 0;
     Type type;
+    /// For a Field: the places that lead to it, and which of these columns is its struct.
+    std::vector<uint32_t> path;
+    size_t whole = 0;
     /// If there are any, the only fields of a struct that are looked at.
     std::set<std::string> fields;
   };

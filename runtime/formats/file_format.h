@@ -111,6 +111,12 @@ class FileReader {
   virtual uint32_t nextBatch() = 0;
   /// At most once for each column and batch, with at least one row. Valid until `nextBatch`.
   virtual ColumnData read(uint32_t column, Selection rows) = 0;
+  /// The same for a scalar inside a STRUCT column, by the places of the fields that lead to it.
+  /// Nothing unless the file holds it apart.
+  virtual std::optional<ColumnData> readField(uint32_t column, const std::vector<uint32_t>& path,
+                                              Selection rows) {
+    return std::nullopt;
+  }
   /// Hive's BLOCK__OFFSET__INSIDE__FILE for a row of the current batch.
   virtual int64_t rowOffset(uint32_t row) const { return 0; }
 };

@@ -12,3 +12,4 @@ CREATE TABLE items (id INT, brand INT)
 TBLPROPERTIES ('rows' = '20000', 'id' = '20000', 'brand' = '1000');
 CREATE TABLE t (a INT, b INT) TBLPROPERTIES ('rows' = '1000', 'a' = '1000', 'b' = '1000');
 CREATE TABLE u (x INT, y INT) TBLPROPERTIES ('rows' = '100', 'x' = '100', 'y' = '100');
+CREATE TABLE visits (who STRUCT<age:INT,home:STRUCT<city:STRING>>) TBLPROPERTIES ('rows' = '1000');

@@ -30,6 +30,7 @@ Rewrite propagateEmptyInputs;
 Rewrite pruneColumns;
 Rewrite pushDownFilters;
 Rewrite removeCopies;
+Rewrite scanStructFields;
 Rewrite shareRepeatedPlans;
 Rewrite simplifyExpressions;
 Rewrite splitOrJoins;

@@ -36,9 +36,11 @@ class ColumnarReader final : public FileReader {
     file_ = &static_cast<const ColumnarFile&>(file);
     if (std::exchange(fileId_, file_->id()) != file_->id()) {
       for (OpenColumn& column : columns_) column.reader.reset();
+      fields_.clear();
       input_ = InputFile(file_->path());
     }
     for (OpenColumn& column : columns_) column.isStarted = false;
+    for (auto& [place, field] : fields_) field.isStarted = false;
     split_ = split;
     wanted_ = namingFile(file_->path(),
                          [&] { return file_->wantedRows(input_, split, request_.ranges); });
@@ -66,6 +68,18 @@ class ColumnarReader final : public FileReader {
       const ColumnData data = open.reader->read(batch_, rows);
       if (!open.mayHaveNulls && data.vector.nulls != kNoNulls) checkNoNulls(data.vector, rows);
       return data;
+    });
+  }
+
+  std::optional<ColumnData> readField(uint32_t column, const std::vector<uint32_t>& path,
+                                      Selection rows) override {
+    return namingFile(file_->path(), [&]() -> std::optional<ColumnData> {
+      const auto [entry, isNew] = fields_.try_emplace({column, path});
+      OpenColumn& open = entry->second;
+      if (isNew) open.reader = file_->fieldReader(input_, column, path);
+      if (open.reader == nullptr) return std::nullopt;
+      if (!std::exchange(open.isStarted, true)) open.reader->start(split_);
+      return open.reader->read(batch_, rows);
     });
   }
 
@@ -104,6 +118,7 @@ class ColumnarReader final : public FileReader {
   uint64_t fileId_ = 0;
   InputFile input_;
   std::vector<OpenColumn> columns_;
+  std::map<std::pair<uint32_t, std::vector<uint32_t>>, OpenColumn> fields_;
   size_t split_ = 0;
   RowRanges wanted_;
   size_t nextRange_ = 0;

@@ -49,6 +49,11 @@ class ColumnarFile : public DataFile {
   /// Null if the file lacks the column. With `fields`, the others of a struct are not read.
   virtual std::unique_ptr<ColumnReader> columnReader(const InputFile& input, uint32_t column,
                                                      const FieldNames* fields) const = 0;
+  /// Null unless the field can be read without its struct.
+  virtual std::unique_ptr<ColumnReader> fieldReader(const InputFile& input, uint32_t column,
+                                                    const std::vector<uint32_t>& path) const {
+    return nullptr;
+  }
 
  private:
   std::string path_;

@@ -6,7 +6,7 @@
 // These readers take the number of a row group for that of a split.
 namespace hqlc::parquet {
 
-/// For a leaf that is a child of the root and is not repeated.
+/// For a leaf of which nothing up to the root is repeated.
 std::unique_ptr<ColumnReader> makeFlatReader(const InputFile& input, const Footer& footer,
                                              const SchemaNode& leaf, const Type& wanted);
 

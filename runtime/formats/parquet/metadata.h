@@ -65,6 +65,9 @@ struct SchemaNode {
   uint32_t leaf = 0;
 };
 
+inline bool mayHoldStruct(const SchemaNode& node) {
+  return !node.stored && node.annotation != Annotation::List && node.annotation != Annotation::Map;
+}
 std::vector<std::string_view> childNames(const SchemaNode& node);
 /// Sets the levels and places beneath the root, and gives the leaves.
 std::vector<const SchemaNode*> numberLeaves(SchemaNode& root);

@@ -137,8 +137,7 @@ class NestedReader final : public ColumnReader {
     const bool isCollection =
         node.children.size() == 1 && node.children[0].repetition == Repetition::Repeated;
     Part part;
-    if (wanted.is(TypeKind::Struct) && node.annotation != Annotation::List &&
-        node.annotation != Annotation::Map) {
+    if (wanted.is(TypeKind::Struct) && mayHoldStruct(node)) {
       part = planStruct(node, wanted);
     } else if (wanted.is(TypeKind::Array) && isCollection) {
       part = planList(node, wanted);

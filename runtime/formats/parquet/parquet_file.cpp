@@ -113,6 +113,21 @@ class ParquetFile final : public ColumnarFile {
     return std::make_unique<SplitReader>(splits_, make(input, footer_, *nodes_[column], wanted));
   }
 
+  std::unique_ptr<ColumnReader> fieldReader(const InputFile& input, uint32_t column,
+                                            const std::vector<uint32_t>& path) const override {
+    const SchemaNode* node = nodes_[column];
+    const Type* type = &layout_.columns[column].type;
+    for (const uint32_t place : path) {
+      if (node == nullptr || !mayHoldStruct(*node)) return nullptr;
+      const Field& field = type->fields()[place];
+      const auto child = NameIndex(childNames(*node)).find(field.name);
+      node = child ? &node->children[*child] : nullptr;
+      type = &field.type;
+    }
+    if (node == nullptr || !node->stored || node->repetitionLevel != 0) return nullptr;
+    return std::make_unique<SplitReader>(splits_, makeFlatReader(input, footer_, *node, *type));
+  }
+
  private:
   const RowGroup& groupOf(size_t split) const { return footer_.groups[splits_[split].group]; }
 

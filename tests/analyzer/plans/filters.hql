@@ -93,3 +93,9 @@ SELECT get_json_object(note, '$.b') AS b FROM sales WHERE get_json_object(note, 
 -- |   Project b := get_json_object(note, '$.b')
 -- |     Filter get_json_object(note, '$.a') = 'x'
 -- |       Scan default.sales [columns: shop, note, dt] [filter: shop = 2 AND dt = '1']
+
+-- A struct's scalar fields become columns of the scan.
+SELECT who.home.city, who.home FROM visits WHERE who.age > 30 AND who.home.city <> '';
+-- | Output city, home
+-- |   Project city := who.home.city, home := who.home
+-- |     Scan default.visits [columns: who, who.age, who.home.city] [filter: who.age > 30 AND who.home.city <> '']
