@@ -38,7 +38,7 @@ class MergedWindow : public BatchSource::Cursor {
  private:
   /// How a row differs from an earlier one with this key.
   Change changeSince(std::string_view earlier, const char* row) const {
-    const std::string_view key = sorter_.keyOf(row);
+    const std::string_view key = sortKeyOf(row);
     const size_t shared = sharedBytes(earlier, key);
     if (shared < sorter_.partitionOf(row).size()) return Change::Partition;
     return shared == key.size() ? Change::None : Change::Peers;
@@ -51,13 +51,13 @@ class MergedWindow : public BatchSource::Cursor {
   void hold(const char* row, Change change) {
     changes_.push_back(change);
     held_.push_back(row);
-    previous_ = sorter_.keyOf(row);
+    previous_ = sortKeyOf(row);
   }
 
   void letGo() {
     if (!held_.empty()) {
       previousRoom_.reset();
-      previous_ = previousRoom_.copy(sorter_.keyOf(held_.back()));
+      previous_ = previousRoom_.copy(sortKeyOf(held_.back()));
     }
     pagedBefore_ += static_cast<int64_t>(held_.size());
     held_.clear();

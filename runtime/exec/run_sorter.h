@@ -19,7 +19,7 @@ class RunSorter {
     const char* row;
   };
 
-  static Entry entryOf(const char* row) { return {wordAt(keyOf(row), 0), row}; }
+  static Entry entryOf(const char* row) { return {wordAt(sortKeyOf(row), 0), row}; }
 
   size_t size() const { return size_; }
 
@@ -47,7 +47,8 @@ class RunSorter {
   /// For entries that lie elsewhere. False if they were in order already.
   bool sort(std::span<Entry> entries) {
     const auto isLess = [](const Entry& a, const Entry& b) {
-      return a.word != b.word ? a.word < b.word : compareKeys(keyOf(a.row), keyOf(b.row), 8) < 0;
+      return a.word != b.word ? a.word < b.word
+                              : compareKeys(sortKeyOf(a.row), sortKeyOf(b.row), 8) < 0;
     };
     if (std::is_sorted(entries.begin(), entries.end(), isLess)) return false;
     entries.size() <= kFewEntries ? insertionSort(entries, isLess) : sortByWords(entries);
@@ -57,10 +58,6 @@ class RunSorter {
  private:
   static constexpr size_t kTinyPart = 4;
   static constexpr size_t kFewEntries = 32;
-
-  static std::string_view keyOf(const char* row) {
-    return reinterpret_cast<const StringRef*>(row)->view();
-  }
 
   void sortByWords(std::span<Entry> entries) {
     spare_.reserve(entries.size_bytes());
@@ -84,20 +81,20 @@ class RunSorter {
 
   void sortByKey(std::span<Entry> part, size_t depth) const {
     insertionSort(part, [&](const Entry& a, const Entry& b) {
-      return compareKeys(keyOf(a.row), keyOf(b.row), depth) < 0;
+      return compareKeys(sortKeyOf(a.row), sortKeyOf(b.row), depth) < 0;
     });
   }
 
   /// False if the keys, which are equal so far, have ended.
   bool loadWords(std::span<Entry> part, size_t depth) const {
-    if (part.empty() || keyOf(part[0].row).size() <= depth) return false;
+    if (part.empty() || sortKeyOf(part[0].row).size() <= depth) return false;
     constexpr size_t kAhead = 32;
     for (size_t index = 0; index < part.size(); ++index) {
       if (index + kAhead < part.size()) {
         __builtin_prefetch(part[index + kAhead].row);
-        __builtin_prefetch(keyOf(part[index + kAhead / 2].row).data() + depth);
+        __builtin_prefetch(sortKeyOf(part[index + kAhead / 2].row).data() + depth);
       }
-      part[index].word = wordAt(keyOf(part[index].row), depth);
+      part[index].word = wordAt(sortKeyOf(part[index].row), depth);
     }
     return true;
   }

@@ -13,6 +13,11 @@ namespace hqlc {
 /// In ascending order, with NULL first.
 void appendSortKey(std::string& key, const Type& type, const Datum& datum);
 
+/// A sorter's rows start with their keys.
+inline std::string_view sortKeyOf(const char* row) {
+  return reinterpret_cast<const StringRef*>(row)->view();
+}
+
 /// How many first bytes two keys have in common, given that it is at least `known`. Reads up to
 /// seven bytes past their ends.
 inline size_t sharedBytes(std::string_view a, std::string_view b, size_t known = 0) {

@@ -65,7 +65,7 @@ void SortKeyReader::start(std::span<const char* const> rows) {
   arena_.reset();
   next_.resize(rows.size());
   std::transform(rows.begin(), rows.end(), next_.begin(),
-                 [](const char* row) { return reinterpret_cast<const StringRef*>(row)->data(); });
+                 [](const char* row) { return sortKeyOf(row).data(); });
 }
 
 void SortKeyReader::read(const Type& type, SortOrder order, const VectorBuffer& column) {

@@ -101,7 +101,7 @@ void Sorter::keepRows(Local& local, const Batch& batch) {
 void Sorter::keepTop(Local& local) {
   const Block room = local.runSorter.takeSorted();
   char* const* rows = room.as<char*>();
-  local.cutOff = keyOf(rows[*spec_.limit]);
+  local.cutOff = sortKeyOf(rows[*spec_.limit]);
   if (spec_.cutOff != nullptr) tighten(*spec_.cutOff, spec_.keys[0], rows[*spec_.limit]);
   RowStore kept(layout_, spill_);
   for (const char* row : std::span(rows, *spec_.limit)) {
@@ -136,10 +136,10 @@ void Sorter::dropRowsPastLimit(Run& run) const {
   for (size_t index = 1; index < run.order.size(); ++index) {
     if (index + kRowsAhead < run.order.size()) __builtin_prefetch(run.order[index + kRowsAhead]);
     const char* row = run.order[index];
-    const size_t shared = sharedBytes(keyOf(run.order[kept - 1]), keyOf(row));
+    const size_t shared = sharedBytes(sortKeyOf(run.order[kept - 1]), sortKeyOf(row));
     if (spec_.partitionKeys && shared < partitionOf(row).size()) rowsOfPartition = 0;
     // A tie with the last row that is wanted stays, since it has the same rank.
-    if (rowsOfPartition >= *spec_.limit && shared < keyOf(row).size()) continue;
+    if (rowsOfPartition >= *spec_.limit && shared < sortKeyOf(row).size()) continue;
     ++rowsOfPartition;
     run.order[kept++] = row;
   }
@@ -160,7 +160,7 @@ void Sorter::copyIntoOrder(Run& run) const {
 }
 
 Sorter::Run::PageStart Sorter::pageStartAt(const char* row) const {
-  const std::string_view key = keyOf(row);
+  const std::string_view key = sortKeyOf(row);
   return {std::string(key), (spec_.partitionKeys ? partitionOf(row) : key).size()};
 }
 

@@ -97,10 +97,9 @@ class Sorter : public BatchSink {
   /// The payload and the restored keys, in order.
   std::unique_ptr<BatchSource> source() const;
 
-  std::string_view keyOf(const char* row) const { return stringOf(row, 0); }
   /// The part of the key that names the row's partition.
   std::string_view partitionOf(const char* row) const {
-    return keyOf(row).substr(0, *reinterpret_cast<const uint32_t*>(row + layout_.offset(1)));
+    return sortKeyOf(row).substr(0, *reinterpret_cast<const uint32_t*>(row + layout_.offset(1)));
   }
   /// Starts fetching a row that will soon be needed.
   void prefetch(const char* row) const {
@@ -110,7 +109,7 @@ class Sorter : public BatchSink {
   /// The same for the strings of a row that has arrived.
   void prefetchStrings(const char* row) const {
     for (const uint32_t column : layout_.stringColumns()) {
-      const std::string_view text = stringOf(row, column);
+      const StringRef text = layout_.string(row, column);
       __builtin_prefetch(text.data());
       __builtin_prefetch(text.data() + text.size());
     }
@@ -139,9 +138,6 @@ class Sorter : public BatchSink {
   struct Local;
 
   size_t keyColumns() const { return spec_.partitionKeys ? 2 : 1; }
-  std::string_view stringOf(const char* row, size_t column) const {
-    return reinterpret_cast<const StringRef*>(row + layout_.offset(column))->view();
-  }
   void keepRows(Local& local, const Batch& batch);
   void endRun(Local& local, bool copies);
   void dropRowsPastLimit(Run& run) const;

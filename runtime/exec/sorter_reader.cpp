@@ -85,7 +85,7 @@ void Sorter::Reader::turnPage(Position& position) {
   position.pageRows.clear();
   for (size_t index = 0; index < page.count; ++index)
     position.pageRows.push_back(page.rows + index * sorter_.layout_.width());
-  while (end_ != nullptr && sorter_.keyOf(position.pageRows.back()) >= *end_)
+  while (end_ != nullptr && sortKeyOf(position.pageRows.back()) >= *end_)
     position.pageRows.pop_back();
   position.rows = position.pageRows;
   position.copy = std::move(page.copy);
@@ -104,7 +104,7 @@ void Sorter::Reader::turnPage(Position& position) {
 [[gnu::always_inline]] inline Sorter::Reader::Word Sorter::Reader::wordOf(
     const Position& position) const {
   if (position.rows.empty()) return ~Word{0};
-  const std::string_view key = sorter_.keyOf(position.rows[0]);
+  const std::string_view key = sortKeyOf(position.rows[0]);
   return Word{wordAt(key, shared_)} << 64 | wordAt(key, shared_ + 8);
 }
 
@@ -113,8 +113,7 @@ bool Sorter::Reader::isBefore(uint32_t first, uint32_t second) const {
   const Position& a = positions_[first];
   const Position& b = positions_[second];
   if (a.rows.empty() || b.rows.empty()) return !a.rows.empty();
-  const int order =
-      compareKeys(sorter_.keyOf(a.rows[0]), sorter_.keyOf(b.rows[0]), shared_ + sizeof(Word));
+  const int order = compareKeys(sortKeyOf(a.rows[0]), sortKeyOf(b.rows[0]), shared_ + sizeof(Word));
   return order != 0 ? order < 0 : first < second;
 }
 
@@ -129,13 +128,13 @@ Sorter::Reader::Position Sorter::Reader::positionIn(size_t index, std::string_vi
   if (run.order.empty()) {
     Position position{.run = &run, .nextPage = pageOf(begin)};
     turnPage(position);
-    while (!position.rows.empty() && sorter_.keyOf(position.rows[0]) < begin) advance(position);
+    while (!position.rows.empty() && sortKeyOf(position.rows[0]) < begin) advance(position);
     return position;
   }
   const auto firstFrom = [&](std::string_view key) {
     const std::span rest = run.order.subspan(pageOf(key) * Run::kPageRows);
     return std::partition_point(rest.data(), rest.data() + std::min(rest.size(), Run::kPageRows),
-                                [&](const char* row) { return sorter_.keyOf(row) < key; });
+                                [&](const char* row) { return sortKeyOf(row) < key; });
   };
   return {.rows = {firstFrom(begin),
                    end_ != nullptr ? firstFrom(*end_) : run.order.data() + run.order.size()},

@@ -1,11 +1,9 @@
 #include "runtime/formats/columnar/spread_over_nulls.h"
 
+#include "runtime/formats/simd_targets.h"
 #include "runtime/rows/row_layout.h"
 
-// Highway compiles the first part of this file once for each instruction set that is left here.
-#define HWY_DISABLED_TARGETS                                                                    \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
-   HWY_NEON_BF16)
+// Highway compiles the first part of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/formats/columnar/spread_over_nulls.cpp"
 #include <hwy/foreach_target.h>

@@ -1,11 +1,9 @@
 #include <array>
 
 #include "runtime/formats/columnar/bit_packing.h"
+#include "runtime/formats/simd_targets.h"
 
-// Highway compiles the first part of this file once for each instruction set that is left here.
-#define HWY_DISABLED_TARGETS                                                                    \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | \
-   HWY_ALL_SVE | HWY_NEON_BF16)
+// Highway compiles the first part of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/formats/columnar/unpack_little.cpp"
 #include <hwy/foreach_target.h>

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-// Highway compiles the first part of this file once for each instruction set that is left here.
-#define HWY_DISABLED_TARGETS                                                                    \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | \
-   HWY_NEON_BF16)
+#include "runtime/formats/simd_targets.h"
+
+// Highway compiles the first part of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/formats/text/delimiter_index.cpp"
 #include <hwy/foreach_target.h>
