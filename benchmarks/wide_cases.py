@@ -278,7 +278,7 @@ CASES = [
     number("nested/struct_field", "nested", "pair.k"),
     number("nested/struct_filter", "nested WHERE pair.s LIKE 'golf1%'", "pair.k"),
     query(
- "nested/explode",
+        "nested/explode",
         EXPLODED.format("nested LATERAL VIEW explode(numbers) e AS v"),
         EXPLODED.format("(SELECT unnest(numbers) AS v FROM nested)"),
     ),
@@ -324,7 +324,9 @@ CASES = [
           FROM (SELECT k, id, if(g > lag(g) OVER (PARTITION BY k ORDER BY id), 0, 1) AS starts
                 FROM facts) a) b GROUP BY k, visit) c""",
     ),
-    query("sort/many_keys", "SELECT g, d, s FROM facts ORDER BY g, d DESC, s LIMIT 3 OFFSET 500000"),
+    query(
+        "sort/many_keys", "SELECT g, d, s FROM facts ORDER BY g, d DESC, s LIMIT 3 OFFSET 500000"
+    ),
     query("sort/top", "SELECT * FROM facts ORDER BY price DESC, id LIMIT 100"),
     query("sort/latest", "SELECT * FROM facts ORDER BY id DESC LIMIT 100"),
     join("skewed_probe", "facts f JOIN dim m ON f.skewed = m.k"),
