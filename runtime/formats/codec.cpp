@@ -232,7 +232,8 @@ void decompress(Codec codec, std::string_view input, char* out, size_t size) {
 
 std::string_view decompress(Codec codec, std::string_view input, Block& buffer) {
   for (size_t guess = input.size() * 4; buffer.size() < kMaxBlockBytes; guess = buffer.size() * 4) {
-    buffer.reserve(std::min(guess, kMaxBlockBytes));
+    // With no room at all, bzip2 asks for more even if there is no input.
+    buffer.reserve(std::clamp<size_t>(guess, 1, kMaxBlockBytes));
     if (const Written size = tryDecompress(codec, input, buffer.data(), buffer.size())) {
       return {buffer.data(), *size};
     }
